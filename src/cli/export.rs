@@ -1,0 +1,34 @@
+use std::io::{self, Write};
+
+use clap::Args;
+
+use super::settings;
+use crate::{
+    config::Config,
+    data,
+    domain::{Day, Month, Span, UserId},
+    store::IfMissing,
+};
+
+#[derive(Args)]
+pub struct Export {
+    /// Only this user
+    #[arg(long, value_name = "ID", allow_hyphen_values = true)]
+    user: Option<UserId>,
+    /// Only days from this date on
+    #[arg(long, value_name = "DATE")]
+    from: Option<Day>,
+    /// Only days up to this date
+    #[arg(long, value_name = "DATE")]
+    to: Option<Day>,
+}
+
+impl Export {
+    pub async fn run(self, config: &Config) -> anyhow::Result<()> {
+        let to = self.to.unwrap_or(Month::LAST.last_day());
+        let span = Span::between(self.from.unwrap_or(Day::FIRST.min(to)), to)?;
+        let (service, _) = settings::open(config, IfMissing::Fail).await?;
+        data::export(&service, self.user, span, &mut io::stdout()).await?;
+        Ok(io::stdout().flush()?)
+    }
+}

@@ -1,0 +1,81 @@
+//! The flags that every command takes, laid over the configuration file.
+
+use std::{env, path::PathBuf, sync::Arc};
+
+use anyhow::{bail, ensure};
+use clap::{Args, builder::BoolishValueParser};
+
+use crate::{
+    config::Config,
+    domain::Zone,
+    service::{Service, SystemClock},
+    store::{self, IfMissing, KeyTemplate, Layout, Opened},
+};
+
+#[derive(Args)]
+#[command(next_help_heading = "Store and settings")]
+pub struct Settings {
+    /// A TOML file of settings; `daybit config` prints one
+    #[arg(long, global = true, env = "DAYBIT_CONFIG", value_name = "FILE")]
+    config: Option<PathBuf>,
+    /// A folder, or a redis://, rediss://, redis+sentinel:// or redis+cluster:// URL [default: daybit-data]
+    // Text, since clap would print a bad value, password and all.
+    #[arg(long, global = true, env = "DAYBIT_STORE", hide_env_values = true)]
+    store: Option<String>,
+    /// The IANA zone of users who have none of their own [default: UTC]
+    #[arg(long, global = true, env = "DAYBIT_TIME_ZONE", value_name = "ZONE")]
+    time_zone: Option<Zone>,
+    /// The local hour at which the date turns [default: 0]
+    #[arg(long, global = true, env = "DAYBIT_DAY_START_HOUR", value_name = "HOUR")]
+    day_start_hour: Option<u8>,
+    /// How months are laid out in Redis [default: keyed]
+    #[arg(long, global = true, env = "DAYBIT_LAYOUT")]
+    layout: Option<Layout>,
+    #[arg(long, global = true, env = "DAYBIT_KEY_TEMPLATE", value_name = "TEMPLATE")]
+    #[arg(help = "A month's key in the keyed layout [default: user:sign:<user>:<yyyy><MM>]")]
+    key_template: Option<KeyTemplate>,
+    /// The highest id that the packed layout takes [default: 4294967295]
+    #[arg(long, global = true, env = "DAYBIT_MAX_USER_ID", value_name = "ID")]
+    max_user_id: Option<u64>,
+    /// Accept a Redis that evicts keys or has no append-only file
+    #[arg(long, global = true, env = "DAYBIT_ALLOW_DATA_LOSS", value_name = "BOOL", value_parser = BoolishValueParser::new())]
+    #[arg(num_args = 0..=1, require_equals = true, default_missing_value = "true")]
+    allow_data_loss: Option<bool>,
+    /// Replace the store's recorded key template, time zone and day start; no data moves
+    #[arg(long, global = true, env = "DAYBIT_RECONFIGURE", value_parser = BoolishValueParser::new())]
+    reconfigure: bool,
+}
+
+impl Settings {
+    pub fn load(self) -> anyhow::Result<Config> {
+        let file = self.config.as_deref().map(Config::read).transpose()?.unwrap_or_default();
+        let jwt_secret = match env::var("DAYBIT_JWT_SECRET") {
+            Err(env::VarError::NotUnicode(_)) => bail!("DAYBIT_JWT_SECRET must be UTF-8 text"),
+            secret => secret.ok(),
+        };
+        Ok(Config {
+            store: self.store.or(file.store),
+            time_zone: self.time_zone.or(file.time_zone),
+            day_start_hour: self.day_start_hour.or(file.day_start_hour),
+            layout: self.layout.or(file.layout),
+            key_template: self.key_template.or(file.key_template),
+            max_user_id: self.max_user_id.or(file.max_user_id),
+            allow_data_loss: self.allow_data_loss.unwrap_or(file.allow_data_loss),
+            reconfigure: self.reconfigure,
+            jwt_secret,
+            ..file
+        })
+    }
+
+    pub fn checked(self) -> anyhow::Result<Config> {
+        let config = self.load()?;
+        let faults = config.faults();
+        ensure!(faults.is_empty(), "{}", faults.join("\n"));
+        Ok(config)
+    }
+}
+
+pub async fn open(config: &Config, if_missing: IfMissing) -> anyhow::Result<(Service, Opened)> {
+    let opened = store::open(&config.store_options()?, if_missing).await?;
+    Ok((Service::new(&opened, config.service_options(), Arc::new(SystemClock)), opened))
+}

@@ -1,0 +1,169 @@
+//! The settings, in the shape of the configuration file. default.toml explains each.
+
+mod limits;
+
+use std::{
+    num::NonZeroU16,
+    path::{Path, PathBuf},
+    time::Duration,
+};
+
+use anyhow::{Context, anyhow};
+use serde::Deserialize;
+
+pub use self::limits::Limits;
+use crate::{
+    domain::{Freezes, MakeUps, Policy, Rewards, Zone},
+    graphql::GraphqlOptions,
+    http::{AuthOptions, HttpOptions},
+    service::ServiceOptions,
+    store::{KeyTemplate, Layout, Location, RedisOptions, StoreOptions},
+};
+
+pub const COMMENTED_DEFAULTS: &str = include_str!("default.toml");
+const DEFAULT_FOLDER: &str = "daybit-data";
+const DEFAULT_LISTEN: &str = "127.0.0.1:4000";
+
+/// The settings that are also flags are `None` until someone states them.
+#[derive(Clone, Default, PartialEq, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Config {
+    pub listen: Option<String>,
+    pub metrics_listen: Option<String>,
+    pub playground_assets: Option<PathBuf>,
+    pub store: Option<String>,
+    pub allow_data_loss: bool,
+    pub time_zone: Option<Zone>,
+    pub day_start_hour: Option<u8>,
+    pub layout: Option<Layout>,
+    pub key_template: Option<KeyTemplate>,
+    pub max_user_id: Option<u64>,
+    #[serde(skip)]
+    pub reconfigure: bool,
+    #[serde(skip)]
+    pub jwt_secret: Option<String>,
+    pub rewards: Rewards,
+    pub freezes: Freezes,
+    pub make_up: MakeUps,
+    pub retries: Retries,
+    pub auth: AuthOptions,
+    pub http: HttpOptions,
+    pub graphql: GraphqlOptions,
+    pub redis: RedisOptions,
+    pub limits: Limits,
+    pub log: Log,
+}
+
+#[derive(Clone, PartialEq, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Retries {
+    keep_days: NonZeroU16,
+}
+
+impl Default for Retries {
+    fn default() -> Self {
+        Self { keep_days: const { NonZeroU16::new(7).unwrap() } }
+    }
+}
+
+#[derive(Clone, Default, PartialEq, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Log {
+    pub level: LogLevel,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum LogLevel {
+    Error,
+    Warn,
+    #[default]
+    Info,
+    Debug,
+}
+
+impl Config {
+    pub fn read(path: &Path) -> anyhow::Result<Self> {
+        let text = std::fs::read_to_string(path).map_err(anyhow::Error::from);
+        text.and_then(|text| Self::parse(&text)).with_context(|| path.display().to_string())
+    }
+
+    /// An error names the line and the setting. It never quotes the line, which may hold a password.
+    pub fn parse(text: &str) -> anyhow::Result<Self> {
+        let line = |error: &toml::de::Error| {
+            let before = &text.as_bytes()[..error.span().map_or(0, |span| span.start)];
+            before.iter().filter(|&&byte| byte == b'\n').count() + 1
+        };
+        let tables = toml::Deserializer::parse(text)
+            .map_err(|error| anyhow!("line {}: {}", line(&error), error.message()))?;
+        serde_path_to_error::deserialize(tables).map_err(|error| {
+            anyhow!("line {}: {}: {}", line(error.inner()), error.path(), error.inner().message())
+        })
+    }
+
+    /// Every setting that makes no sense, by name.
+    pub fn faults(&self) -> Vec<String> {
+        let mut faults = self.policy().faults();
+        faults.extend(self.auth.faults(self.jwt_secret.as_deref()));
+        faults.extend(self.http.faults());
+        faults.extend(self.location().err().map(|fault| fault.to_string()));
+        if self.day_start_hour.is_some_and(|hour| hour > 23) {
+            faults.push("day_start_hour must be from 0 to 23".into());
+        }
+        if self.limits.nesting.get() > Limits::MAX_NESTING {
+            faults.push(format!("limits.nesting must be at most {}", Limits::MAX_NESTING));
+        }
+        faults
+    }
+
+    pub fn listen(&self) -> &str {
+        self.listen.as_deref().unwrap_or(DEFAULT_LISTEN)
+    }
+
+    /// Where a generated secret is kept: with the embedded store, or else where that would be.
+    pub fn secret_folder(&self) -> PathBuf {
+        match self.location() {
+            Ok(Location::Folder(folder)) => folder,
+            _ => DEFAULT_FOLDER.into(),
+        }
+    }
+
+    pub fn store_options(&self) -> anyhow::Result<StoreOptions> {
+        Ok(StoreOptions {
+            location: self.location()?,
+            layout: self.layout,
+            key_template: self.key_template.clone(),
+            max_user_id: self.max_user_id,
+            time_zone: self.time_zone.clone(),
+            day_start_hour: self.day_start_hour,
+            reconfigure: self.reconfigure,
+            allow_data_loss: self.allow_data_loss,
+            timeout: self.limits.store_timeout(),
+            redis: self.redis.clone(),
+        })
+    }
+
+    pub fn service_options(&self) -> ServiceOptions {
+        ServiceOptions {
+            policy: self.policy(),
+            keep_receipts_for: Duration::from_hours(24 * u64::from(self.retries.keep_days.get())),
+            queue_timeout: self.limits.store_timeout(),
+        }
+    }
+
+    fn location(&self) -> anyhow::Result<Location> {
+        self.store
+            .as_deref()
+            .unwrap_or(DEFAULT_FOLDER)
+            .parse()
+            .map_err(|invalid| anyhow!("--store: {invalid}"))
+    }
+
+    fn policy(&self) -> Policy {
+        Policy {
+            rewards: self.rewards.clone(),
+            freezes: self.freezes.clone(),
+            make_up: self.make_up.clone(),
+        }
+    }
+}

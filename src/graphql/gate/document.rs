@@ -1,0 +1,54 @@
+//! Parsing and validation, by apollo-compiler, which follows the specification and has limits.
+
+use apollo_compiler::{
+    ExecutableDocument, Schema,
+    parser::Parser,
+    validation::{DiagnosticList, Valid},
+};
+use async_graphql::Pos;
+
+use super::{Refusal, too_deep};
+use crate::{config::Limits, service::Code};
+
+const MAX_ERRORS: usize = 10;
+const MAX_MESSAGE_BYTES: usize = 400;
+
+pub fn validated(
+    query: &str,
+    schema: &Valid<Schema>,
+    limits: &Limits,
+) -> Result<Valid<ExecutableDocument>, Refusal> {
+    let (nesting, tokens) = (limits.nesting.get(), limits.document_tokens.get());
+    let mut parser = Parser::new().recursion_limit(nesting).token_limit(tokens);
+    let parsed = parser.parse_ast(query, "query.graphql");
+    if parser.recursion_reached() > nesting {
+        return Err(too_deep(limits).into());
+    }
+    if parser.tokens_reached() > tokens {
+        return Err(Code::LimitExceeded
+            .because(format!("the document has more than {tokens} tokens"))
+            .into());
+    }
+    let parsed = parsed.map_err(|invalid| refusal(Code::ParseFailed, &invalid.errors))?;
+    parsed.to_executable_validate(schema).map_err(|invalid| {
+        let mut names =
+            invalid.errors.iter().filter_map(|diagnostic| diagnostic.error.unstable_error_name());
+        if names.any(|name| {
+            matches!(name, "DeeplyNestedType" | "RecursionLimitError" | "RecursionError")
+        }) {
+            return too_deep(limits).into();
+        }
+        refusal(Code::ValidationFailed, &invalid.errors)
+    })
+}
+
+fn refusal(code: Code, diagnostics: &DiagnosticList) -> Refusal {
+    let errors = diagnostics.iter().take(MAX_ERRORS).map(|diagnostic| {
+        let mut error = diagnostic.to_json();
+        error.message.truncate(error.message.floor_char_boundary(MAX_MESSAGE_BYTES));
+        let places =
+            error.locations.iter().map(|place| Pos { line: place.line, column: place.column });
+        (code.because(error.message), places.collect())
+    });
+    Refusal::Invalid(errors.collect())
+}

@@ -1,0 +1,179 @@
+//! Everything that happens to a request before it runs. A document is bounded, parsed, validated
+//! and flattened once, and cached; its variables and its cost are checked on every request.
+
+mod bindings;
+mod coerce;
+mod cost;
+mod document;
+mod persisted;
+mod plan;
+mod planner;
+
+use std::sync::Arc;
+
+use apollo_compiler::{Schema, validation::Valid};
+use async_graphql::{Pos, Value, Variables};
+use quick_cache::{Equivalent, Weighter, sync::Cache};
+
+pub use self::{
+    bindings::Bindings,
+    plan::{Field, Plan},
+};
+use self::{persisted::PersistedQueries, plan::Switch};
+use super::Request;
+use crate::{
+    config::Limits,
+    service::{Call, Code, Error, Scope},
+};
+
+const CACHE_BYTES: u64 = 16 << 20;
+const USUAL_PLAN_BYTES: u64 = 2_048;
+
+/// Why a request was not run.
+#[derive(Debug)]
+pub enum Refusal {
+    /// Its document, variables or cost.
+    Invalid(Vec<(Error, Vec<Pos>)>),
+    MutationOverGet,
+}
+
+impl From<Error> for Refusal {
+    fn from(error: Error) -> Self {
+        Self::Invalid(vec![(error, Vec::new())])
+    }
+}
+
+/// A request that may run.
+pub struct Admitted {
+    pub plan: Arc<Plan>,
+    pub bindings: Bindings,
+    pub max_months: usize,
+    /// At most this many values are in the reply.
+    pub values: usize,
+}
+
+/// A plan has no conditions in it, so there is one for each setting of the variables that `@skip`
+/// and `@include` use.
+#[derive(Clone)]
+enum Prepared {
+    Plan(Arc<Plan>),
+    DependsOn(Arc<[Switch]>),
+}
+
+/// The document, the operation's name and, if it has switches, their settings.
+#[derive(Clone, PartialEq, Eq, Hash)]
+struct Key(Box<str>, Box<str>, Box<[bool]>);
+
+#[derive(Hash)]
+struct BorrowedKey<'a>(&'a str, &'a str, &'a [bool]);
+
+impl Equivalent<Key> for BorrowedKey<'_> {
+    fn equivalent(&self, key: &Key) -> bool {
+        (self.0, self.1, self.2) == (&*key.0, &*key.1, &*key.2)
+    }
+}
+
+#[derive(Clone)]
+struct Bytes;
+
+impl Weighter<Key, Prepared> for Bytes {
+    fn weight(&self, key: &Key, prepared: &Prepared) -> u64 {
+        let held = match prepared {
+            Prepared::Plan(plan) => plan.bytes,
+            Prepared::DependsOn(switches) => size_of_val(&**switches),
+        };
+        (size_of::<Plan>() + 2 * key.0.len() + held) as u64
+    }
+}
+
+pub struct Gate {
+    schema: Valid<Schema>,
+    limits: Limits,
+    cache: Cache<Key, Prepared, Bytes>,
+    persisted: PersistedQueries,
+}
+
+impl Gate {
+    pub fn new(schema: Valid<Schema>, limits: &Limits) -> Self {
+        let cache =
+            Cache::with_weighter((CACHE_BYTES / USUAL_PLAN_BYTES) as usize, CACHE_BYTES, Bytes);
+        Self { schema, limits: limits.clone(), cache, persisted: PersistedQueries::default() }
+    }
+
+    pub fn admit(&self, request: Request<'_>, call: &Call) -> Result<Admitted, Refusal> {
+        let persisted = request.extensions.and_then(|extensions| extensions.persisted_query);
+        let recalled;
+        let query = match (&request.query, &persisted) {
+            (Some(query), _) => &*query.0,
+            (None, Some(persisted)) => {
+                recalled = self.persisted.recall(persisted)?;
+                &*recalled
+            }
+            (None, None) => {
+                return Err(Code::BadRequest.because("the request has no query").into());
+            }
+        };
+        let name = request.operation_name.as_ref().map_or("", |name| &name.0);
+        let variables = request.variables.unwrap_or_default();
+        let plan = self.plan(query, name, &variables)?;
+        if let (Some(persisted), Some(_)) = (&persisted, &request.query) {
+            self.persisted.remember(persisted, query)?;
+        }
+        if plan.is_mutation && request.is_read_only {
+            return Err(Refusal::MutationOverGet);
+        }
+
+        let limits = &self.limits;
+        let bindings = Bindings::new(&plan, variables, &self.schema, limits)?;
+        let (max_values, max_months) = match call.caller.scope {
+            Scope::Plain => (limits.values, limits.months),
+            Scope::Read | Scope::Service => (limits.scoped_values, limits.scoped_months),
+        };
+        let (max_values, max_months) = (max_values.get(), max_months.get());
+        let values = cost::check(&plan, &bindings, call, max_values, max_months)?;
+        Ok(Admitted { plan, bindings, max_months, values })
+    }
+
+    fn plan(&self, query: &str, name: &str, variables: &Variables) -> Result<Arc<Plan>, Refusal> {
+        let setting = |switch: &Switch| match variables.get(&switch.variable) {
+            Some(given) => *given == Value::Boolean(true),
+            None => switch.default,
+        };
+        let settings = |switches: &[Switch]| switches.iter().map(setting).collect::<Box<[bool]>>();
+        let cached = match self.cache.get(&BorrowedKey(query, name, &[])) {
+            Some(Prepared::DependsOn(switches)) => {
+                self.cache.get(&BorrowedKey(query, name, &settings(&switches)))
+            }
+            other => other,
+        };
+        if let Some(Prepared::Plan(plan)) = cached {
+            return Ok(plan);
+        }
+
+        let document = document::validated(query, &self.schema, &self.limits)?;
+        let (plan, switches) =
+            planner::plan(&document, query, name, &self.schema, &self.limits, &setting)?;
+        let (plan, key) = (Arc::new(plan), |settings| Key(query.into(), name.into(), settings));
+        self.cache.insert(key(settings(&switches)), Prepared::Plan(plan.clone()));
+        if !switches.is_empty() {
+            self.cache.insert(key(Box::default()), Prepared::DependsOn(switches.into()));
+        }
+        Ok(plan)
+    }
+}
+
+fn too_deep(limits: &Limits) -> Error {
+    Code::LimitExceeded
+        .because(format!("the request nests more than {} levels deep", limits.nesting))
+}
+
+/// Fragments and variables repeat an argument at no cost in the body, so there is a bound on all
+/// arguments as they would be written out.
+fn check_argument_bytes(bytes: usize, limits: &Limits) -> Result<(), Error> {
+    let most = limits.body_bytes.get().saturating_mul(16);
+    let refusal = || {
+        Code::LimitExceeded
+            .because(format!("the request's arguments, written out, take more than {most} bytes"))
+    };
+    (bytes <= most).then_some(()).ok_or_else(refusal)
+}

@@ -1,0 +1,175 @@
+use async_graphql::ID;
+
+use super::{
+    day::SignDay,
+    scalars::{Date, YearMonth},
+    user::User,
+};
+use crate::{
+    domain::{Day, Invalid, Month, MonthView, Span, Tally},
+    graphql::engine::{Execution, Step, object},
+};
+
+pub struct SignMonth {
+    user: User,
+    view: MonthView,
+    today: Day,
+}
+
+impl SignMonth {
+    pub fn of(user: User, execution: &mut Execution, month: Option<Month>) -> Step<Self> {
+        let likely = month.unwrap_or_else(|| execution.this_month());
+        execution.ask(user.0, Some((likely, likely)), |history, _| {
+            let today = history.today().date;
+            Ok(Self { user, view: history.month(month.unwrap_or_else(|| today.month()))?, today })
+        })
+    }
+
+    fn date(&self, number: Option<u32>) -> Option<Date> {
+        number.map(|number| Date(self.view.month.day(number)))
+    }
+}
+
+object!(
+    /// One calendar month of a user's.
+    impl SignMonth {
+        /// Ids below User are unique and stable, so that client caches update after a mutation.
+        fn id(&self, execution: &mut Execution) -> ID {
+            self.user.id_of(execution, "month", &[&self.view.month.ascii()])
+        }
+
+        /// Which month it is.
+        fn month(&self) -> YearMonth {
+            YearMonth(self.view.month)
+        }
+
+        /// How many of its days are signed or made up.
+        fn count(&self) -> i32 {
+            self.view.signed.count() as i32
+        }
+
+        /// The streak within this month. In a past month it is the run that ends on the last day.
+        fn streak(
+            &self,
+            #[graphql(desc = "Answers as if this date, which is in the month, were today.")] as_of: Option<Date>,
+        ) -> Step<i32> {
+            let month = self.view.month;
+            match as_of {
+                Some(Date(date)) if date.month() != month => {
+                    Err(Invalid(format!("asOf {date} is not in {month}")).into())
+                }
+                _ => Ok(self.view.streak(as_of.map_or(self.today, |date| date.0)) as i32),
+            }
+        }
+
+        /// The longest run within this month.
+        fn longest_streak(&self) -> i32 {
+            self.view.tally().longest_run as i32
+        }
+
+        /// Its first signed day, if any.
+        fn first_sign_date(&self) -> Option<Date> {
+            self.date(self.view.signed.first())
+        }
+
+        /// Its last signed day, if any.
+        fn last_sign_date(&self) -> Option<Date> {
+            self.date(self.view.signed.last())
+        }
+
+        /// How many more of its days may be made up.
+        fn make_ups_left(&self, execution: &mut Execution) -> i32 {
+            self.view.make_ups_left(execution.policy())
+        }
+
+        /// Every day of the month, in order.
+        fn days(&self, execution: &mut Execution) -> Step<Vec<SignDay>> {
+            SignDay::list(self.user, execution, Span::months(self.view.month, self.view.month))
+        }
+    }
+);
+
+pub struct SignRange {
+    user: User,
+    span: Span,
+    tally: Tally,
+}
+
+impl SignRange {
+    pub fn of(
+        user: User,
+        execution: &mut Execution,
+        from: Option<Day>,
+        to: Option<Day>,
+        last_days: Option<i32>,
+    ) -> Step<Self> {
+        // Nothing, if the range starts on the first signed day.
+        let stated = |to: Day| match (from, last_days) {
+            (Some(_), Some(_)) => {
+                Err(Invalid("lastDays replaces from; give only one of them".into()))
+            }
+            (Some(from), None) => Span::between(from, to).map(Some),
+            (None, Some(days)) => Span::ending(to, days).map(Some),
+            (None, None) => Ok(None),
+        };
+        let likely_end = to.unwrap_or(execution.call.now.today.date);
+        let likely = stated(likely_end)
+            .ok()
+            .map(|span| (span.map_or(Month::FIRST, |span| span.from.month()), likely_end.month()));
+        let range = execution.ask(user.0, likely, |history, _| {
+            let to = to.unwrap_or(history.today().date);
+            let span = match stated(to) {
+                Ok(Some(span)) => span,
+                Ok(None) => history.span_to(to)?,
+                Err(invalid) => return Ok(Err(invalid)),
+            };
+            Ok(Ok(Self { user, span, tally: history.tally(span)? }))
+        });
+        Ok(range??)
+    }
+}
+
+object!(
+    /// A stretch of a user's days, across months and years.
+    impl SignRange {
+        /// Unique and stable, for client caches.
+        fn id(&self, execution: &mut Execution) -> ID {
+            self.user.id_of(execution, "range", &[&self.span.from.ascii(), &self.span.to.ascii()])
+        }
+
+        /// Its first day.
+        fn from(&self) -> Date {
+            Date(self.span.from)
+        }
+
+        /// Its last day.
+        fn to(&self) -> Date {
+            Date(self.span.to)
+        }
+
+        /// How many of its days are signed or made up.
+        fn count(&self) -> i32 {
+            self.tally.count as i32
+        }
+
+        /// The longest run within this range.
+        fn longest_streak(&self) -> i32 {
+            self.tally.longest_run as i32
+        }
+
+        /// Its first signed day, if any.
+        fn first_sign_date(&self) -> Option<Date> {
+            self.tally.first_signed.map(Date)
+        }
+
+        /// Its last signed day, if any.
+        fn last_sign_date(&self) -> Option<Date> {
+            self.tally.last_signed.map(Date)
+        }
+
+        /// Every day of the range, in order.
+        fn days(&self, execution: &mut Execution) -> Step<Vec<SignDay>> {
+            SignDay::list(self.user, execution, self.span)
+        }
+    }
+);

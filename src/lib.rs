@@ -1,0 +1,28 @@
+//! daybit, a daily check-in server.
+//!
+//! ```text
+//! cli -> http -> graphql -> service -> store
+//!  \---> data ------------/     \----> domain
+//! ```
+//!
+//! | Module | Job |
+//! | --- | --- |
+//! | [`domain`] | Dates, bitmaps, streaks and rewards, as pure functions |
+//! | [`store`] | Cells, commits and the event log, in redb or Redis |
+//! | [`service`] | Loads, lets the domain decide, commits, and retries on conflict |
+//! | [`graphql`] | The gate, the schema and its execution |
+//! | [`http`] | Connections, tokens, limits, pages and metrics |
+//! | [`data`] | Import, export, dump, restore, prune and the report |
+//! | [`config`] | The settings |
+//! | [`cli`] | A file for each command |
+//!
+//! The library exists for the binary and its tests, and its API is not stable.
+
+pub mod cli;
+pub mod config;
+pub mod data;
+pub mod domain;
+pub mod graphql;
+pub mod http;
+pub mod service;
+pub mod store;

@@ -1,0 +1,100 @@
+//! A request's cache of the users that it reads. However many fields ask for a month, it is
+//! fetched once, and together with all the others that are wanted by then.
+
+use foldhash::HashMap;
+
+use super::{Call, Code, Error, Snapshot};
+use crate::{
+    domain::{History, Month, Need, UserId},
+    store::Cell,
+};
+
+/// A user within one request.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Handle(u32);
+
+pub enum Unanswered {
+    /// Ask again after [`Histories::load`].
+    NotLoaded,
+    Failed(Error),
+}
+
+pub struct Histories {
+    snapshots: Vec<Snapshot>,
+    handles: HashMap<UserId, Handle>,
+    months_wanted: usize,
+    max_months: usize,
+}
+
+impl Histories {
+    pub fn new(max_months: usize) -> Self {
+        Self { snapshots: Vec::new(), handles: HashMap::default(), months_wanted: 0, max_months }
+    }
+
+    pub fn reserve(&mut self, users: usize) {
+        let further = users.saturating_sub(self.snapshots.len());
+        self.snapshots.reserve(further);
+        self.handles.reserve(further);
+    }
+
+    pub fn handle(&mut self, user: UserId) -> Handle {
+        *self.handles.entry(user).or_insert_with_key(|user| {
+            self.snapshots.reserve_exact(usize::from(self.snapshots.is_empty()));
+            self.snapshots.push(Snapshot::new(user.clone()));
+            Handle(self.snapshots.len() as u32 - 1)
+        })
+    }
+
+    pub fn user(&self, handle: Handle) -> &UserId {
+        &self.snapshots[handle.0 as usize].user
+    }
+
+    /// Answers a question about a user, or notes what must be loaded first. The `likely` months
+    /// are loaded with the account, which saves a round trip when they are the ones it needs.
+    pub fn ask<T>(
+        &mut self,
+        handle: Handle,
+        likely: Option<(Month, Month)>,
+        question: impl FnOnce(&History) -> Result<T, Need>,
+    ) -> Result<T, Unanswered> {
+        match self.snapshots[handle.0 as usize].history().map(question) {
+            Some(Ok(answer)) => Ok(answer),
+            Some(Err(need)) => Err(self.note(handle, Some(need))),
+            None => Err(self.note(handle, likely.map(|(first, last)| Need::Months(first, last)))),
+        }
+    }
+
+    fn note(&mut self, handle: Handle, need: Option<Need>) -> Unanswered {
+        let snapshot = &mut self.snapshots[handle.0 as usize];
+        if snapshot.failure().is_none() && self.months_wanted <= self.max_months {
+            snapshot.want(Cell::Account);
+            self.months_wanted += need.map_or(0, |need| snapshot.meet(need));
+        }
+        if self.months_wanted > self.max_months {
+            snapshot.fail(Self::too_many_months(self.max_months));
+        }
+        snapshot.failure().cloned().map_or(Unanswered::NotLoaded, Unanswered::Failed)
+    }
+
+    pub fn too_many_months(limit: usize) -> Error {
+        Code::LimitExceeded.because(format!("the request would read more than {limit} months"))
+    }
+
+    pub async fn load(&mut self, call: &Call) {
+        Snapshot::load_all(&mut self.snapshots, &*call.service.store, &call.now).await;
+    }
+
+    /// Drops everything that was read before a write. Handles stay valid.
+    pub fn forget(&mut self) {
+        for snapshot in &mut self.snapshots {
+            *snapshot = Snapshot::new(snapshot.user.clone());
+        }
+    }
+
+    /// Takes over what a write knows of its user, so that its payload needs no further read.
+    pub fn adopt(&mut self, snapshot: Snapshot) -> Handle {
+        let handle = self.handle(snapshot.user.clone());
+        self.snapshots[handle.0 as usize] = snapshot;
+        handle
+    }
+}

@@ -1,0 +1,154 @@
+//! Opens a store, once its record and its server's settings have been found safe.
+
+use std::{path::PathBuf, str::FromStr, sync::Arc, time::Duration};
+
+use anyhow::{Context, bail};
+
+use super::{
+    KeyTemplate, Layout, Meter, Record, RedisOptions, Store,
+    embedded::{Database, EmbeddedStore},
+    redis::{Address, Link, RedisStore, Survey},
+};
+use crate::domain::{Invalid, Zone};
+
+/// A folder for the embedded store, or a Redis URL.
+#[derive(Clone)]
+pub enum Location {
+    Folder(PathBuf),
+    Redis(Address),
+}
+
+impl FromStr for Location {
+    type Err = Invalid;
+
+    fn from_str(text: &str) -> Result<Self, Invalid> {
+        let is_address = |(_, port): (&str, &str)| port.parse::<u16>().is_ok();
+        if text.contains("://") {
+            text.parse().map(Self::Redis)
+        } else if text.is_empty()
+            || text.starts_with("redis:")
+            || text.rsplit_once(':').is_some_and(is_address)
+        {
+            Err(Invalid("it must be a folder, or a URL such as redis://localhost:6379".into()))
+        } else {
+            Ok(Self::Folder(text.into()))
+        }
+    }
+}
+
+/// The settings that a store records are `None` where nobody has stated them.
+#[derive(Clone)]
+pub struct StoreOptions {
+    pub location: Location,
+    pub layout: Option<Layout>,
+    pub key_template: Option<KeyTemplate>,
+    pub max_user_id: Option<u64>,
+    pub time_zone: Option<Zone>,
+    pub day_start_hour: Option<u8>,
+    pub reconfigure: bool,
+    pub allow_data_loss: bool,
+    pub timeout: Duration,
+    pub redis: RedisOptions,
+}
+
+/// What to do about a folder that does not exist. A mistyped path must not give an empty backup.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum IfMissing {
+    Create,
+    Fail,
+}
+
+#[derive(Clone)]
+enum Backend {
+    Embedded(Arc<Database>),
+    Redis(Arc<Link>),
+}
+
+/// An open store to which nothing has been written yet.
+#[derive(Clone)]
+pub struct Opened {
+    pub store: Arc<dyn Store>,
+    pub record: Record,
+    pub meter: Meter,
+    backend: Backend,
+    stored_record: Option<Vec<u8>>,
+}
+
+pub async fn open(options: &StoreOptions, if_missing: IfMissing) -> anyhow::Result<Opened> {
+    let meter = Meter::default();
+    let (backend, stored_record, survey) = match &options.location {
+        Location::Folder(folder) => {
+            if options.layout == Some(Layout::Packed) {
+                bail!("--layout packed is for Redis; the embedded store has one layout of its own");
+            }
+            if if_missing == IfMissing::Fail && !folder.exists() {
+                bail!("there is no store in {}; name one with --store", folder.display());
+            }
+            let cannot_open = || format!("cannot open the store in {}", folder.display());
+            let database = Arc::new(Database::open(folder).with_context(cannot_open)?);
+            let stored = database.record().with_context(cannot_open)?;
+            (Backend::Embedded(database), stored, None)
+        }
+        Location::Redis(address) => {
+            let cannot_reach = || format!("cannot use Redis at {address}");
+            let link =
+                Link::new(address, &options.redis, options.timeout).with_context(cannot_reach)?;
+            let survey = Survey::take(&link).await.with_context(cannot_reach)?;
+            let stored = link.record().await.with_context(cannot_reach)?;
+            (Backend::Redis(link), stored, Some(survey))
+        }
+    };
+    let recorded = stored_record.as_deref().map(Record::decode).transpose();
+    let recorded = recorded.context("cannot read the store's record")?;
+
+    let is_cluster = matches!(&backend, Backend::Redis(link) if link.is_cluster());
+    let mut faults = recorded.as_ref().map_or_else(Vec::new, |record| record.conflicts(options));
+    let record = match &recorded {
+        Some(record) => record.with(options),
+        None => Record::new(options, KeyTemplate::standard(is_cluster)),
+    };
+    if let Some(survey) = &survey {
+        faults.extend(survey.faults(options, &record));
+        if recorded.is_none() {
+            faults.extend(survey.first_start_faults(options, &record).await?);
+        }
+    }
+    if !faults.is_empty() {
+        bail!("{}", faults.join("\n"));
+    }
+
+    let store: Arc<dyn Store> = match &backend {
+        Backend::Embedded(database) => {
+            Arc::new(EmbeddedStore::new(database, options.timeout, &meter))
+        }
+        Backend::Redis(link) => {
+            let has_replicas = survey.is_some_and(|survey| survey.has_replicas());
+            let replicas = options.redis.replicas.unwrap_or(has_replicas.into());
+            Arc::new(RedisStore::new(link, &record, replicas, &meter))
+        }
+    };
+    Ok(Opened { store, record, meter, backend, stored_record })
+}
+
+impl Opened {
+    /// Stores the record if it is new or has changed. Whatever will write calls this first.
+    pub async fn save_record(&mut self) -> anyhow::Result<()> {
+        let (old, new) = (self.stored_record.as_deref(), self.record.encode());
+        if old == Some(&new) {
+            return Ok(());
+        }
+        let stored = match &self.backend {
+            Backend::Embedded(database) => database.swap_record(old, &new),
+            Backend::Redis(link) => link.swap_record(old, &new).await,
+        };
+        // Servers that first start together race to write it, and differ only in the random id.
+        let winner = Record::decode(&stored.context("cannot write the store's record")?)?;
+        self.record.id = winner.id;
+        anyhow::ensure!(
+            winner == self.record,
+            "another daybit has just set the store up with other settings"
+        );
+        self.stored_record = Some(winner.encode());
+        Ok(())
+    }
+}
