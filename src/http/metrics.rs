@@ -58,9 +58,7 @@ impl Metrics {
         store_up.set(consumers.is_ok().into());
         let backlogs = Family::<[(&str, String); 1], Gauge>::default();
         for consumer in consumers.unwrap_or_default() {
-            // The library writes a label as it is given.
-            let name = consumer.name.replace('\\', r"\\").replace('"', r#"\""#);
-            backlogs.get_or_create(&[("consumer", name)]).set(consumer.pending as i64);
+            backlogs.get_or_create(&[("consumer", consumer.name)]).set(consumer.pending as i64);
         }
         let mut current = Registry::with_prefix(PREFIX);
         current.register("store_up", "Whether the store answered this scrape", store_up);

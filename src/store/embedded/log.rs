@@ -57,7 +57,7 @@ pub fn move_cursors(
         let mut state = state(&log.logs, partition)?;
         match movement {
             CursorMove::Create => {
-                drop(state.cursors.entry(consumer.to_owned()).or_insert(state.head))
+                state.cursors.entry(consumer.to_owned()).or_insert(state.head);
             }
             CursorMove::Advance(position) => {
                 if let Some(cursor) = state.cursors.get_mut(consumer) {

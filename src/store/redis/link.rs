@@ -124,6 +124,9 @@ impl Link {
                 Ok(Err(Miss::TooFewReplicas)) => {
                     StoreError::new("too few replicas confirmed the write in time", "")
                 }
+                Ok(Err(Miss::Redis(error))) if matches!(error.code(), Some("ASK" | "TRYAGAIN")) => {
+                    StoreError::new("the store is moving a slot that this call needs", error)
+                }
                 Ok(Err(Miss::Redis(error))) if is_transient(&error) => StoreError::timed_out(error),
                 Ok(Err(Miss::Redis(error))) if error.code() == Some("OOM") => {
                     return Err(StoreError::new("the store is out of memory", error));

@@ -1,0 +1,267 @@
+//! Things break under write load. Afterwards every answered write is there exactly once; bits,
+//! wallets and events agree; and the server has recovered by itself.
+
+use std::{
+    collections::BTreeSet,
+    process::Command,
+    sync::{
+        Arc,
+        atomic::{AtomicBool, AtomicUsize, Ordering::SeqCst},
+    },
+    time::Duration,
+};
+
+use daybit::domain::Day;
+use tokio::task::JoinHandle;
+
+use crate::support::*;
+
+const WRITERS: usize = 12;
+
+#[derive(Default)]
+struct Progress {
+    answered: [AtomicUsize; WRITERS],
+    failed: AtomicUsize,
+    should_stop: AtomicBool,
+}
+
+/// Each writer delivers one user's days in order, sending each until it is answered and never after.
+struct Load {
+    client: Client,
+    progress: Arc<Progress>,
+    writers: Vec<JoinHandle<i64>>,
+}
+
+impl Load {
+    async fn start(client: &Client) -> Self {
+        client.create_consumer("ledger").await;
+        let progress = Arc::<Progress>::default();
+        let writers = (0..WRITERS)
+            .map(|user| tokio::spawn(write(client.clone(), user, progress.clone())))
+            .collect();
+        let load = Self { client: client.clone(), progress, writers };
+        load.flows().await;
+        load
+    }
+
+    async fn flows(&self) {
+        for answered in &self.progress.answered {
+            let before = answered.load(SeqCst);
+            eventually("every writer is being answered", async || {
+                answered.load(SeqCst) >= before + 2
+            })
+            .await;
+        }
+    }
+
+    async fn stalls(&self) {
+        let before = self.progress.failed.load(SeqCst);
+        eventually("writes fail", async || self.progress.failed.load(SeqCst) > before).await;
+    }
+
+    async fn verify(self) {
+        self.flows().await;
+        self.progress.should_stop.store(true, SeqCst);
+        let paid = futures_util::future::try_join_all(self.writers).await.unwrap();
+        let events = self.client.drain("ledger").await;
+        for (user, paid) in paid.into_iter().enumerate() {
+            let (id, answered) = (user.to_string(), self.progress.answered[user].load(SeqCst));
+            let own: Vec<_> = events.iter().filter(|event| event["userId"] == id).collect();
+            let dates: BTreeSet<_> = own.iter().map(|event| event["date"].as_str()).collect();
+            assert_eq!((own.len(), dates.len()), (answered, answered));
+            assert_eq!(
+                own.iter().map(|event| event["change"]["points"].as_i64().unwrap()).sum::<i64>(),
+                paid
+            );
+            let stored = self.client.read(&id, "wallet { points } signRange { count }").await;
+            assert_eq!(
+                stored,
+                json!({ "wallet": { "points": paid }, "signRange": { "count": answered } })
+            );
+        }
+    }
+}
+
+/// Returns the points that it was told of.
+async fn write(client: Client, user: usize, progress: Arc<Progress>) -> i64 {
+    let mutation = "mutation($user: ID, $date: Date, $key: String) { checkIn(userId: $user, date: $date, idempotencyKey: $key) { status pointsAwarded } }";
+    let (mut paid, mut date) = (0, Day::FIRST);
+    while !progress.should_stop.load(SeqCst) {
+        let variables = json!({ "user": user, "date": date.to_string(), "key": date.to_string() });
+        let payload = loop {
+            tokio::time::sleep(Duration::from_millis(10)).await;
+            match client.try_send(mutation, variables.clone()).await {
+                Ok(mut reply) if reply.get("errors").is_none() => {
+                    break reply["data"]["checkIn"].take();
+                }
+                Ok(reply) => assert_eq!(code(&reply), "UNAVAILABLE"),
+                Err(_) => {}
+            }
+            progress.failed.fetch_add(1, SeqCst);
+        };
+        assert_eq!(payload["status"], "CHECKED_IN");
+        (paid, date) = (paid + payload["pointsAwarded"].as_i64().unwrap(), date.next());
+        progress.answered[user].fetch_add(1, SeqCst);
+    }
+    paid
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn daybit_is_killed() {
+    for kind in [Kind::Embedded, Kind::Redis] {
+        let store = Store::new(kind).await;
+        let daybit = Daybit::on(&store);
+        let mut server = daybit.serve();
+        let load = Load::start(&server).await;
+        for _ in 0..4 {
+            drop(server);
+            server = daybit.serve();
+            load.flows().await;
+        }
+        load.verify().await;
+    }
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn redis_is_killed_and_restarted() {
+    let mut redis = Redis::start("appendfsync always").await;
+    let daybit = Daybit::at(&redis.url());
+    let server = daybit.serve();
+    let load = Load::start(&server).await;
+    redis.kill();
+    load.stalls().await;
+    redis.revive().await;
+    load.verify().await;
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn the_link_is_cut_between_a_commit_and_its_reply() {
+    let redis = Redis::start("").await;
+    let proxy = Proxy::to(redis.port).await;
+    let daybit = Daybit::at(&proxy.url);
+    let server = daybit.serve();
+    // Even with no key, the resent commit reports the points that it paid the first time.
+    proxy.cut_next_commit();
+    let payload = server.check_in("first").await;
+    assert!(proxy.has_made_its_cuts());
+    assert_eq!((&payload["status"], &payload["pointsAwarded"]), (&json!("CHECKED_IN"), &json!(1)));
+
+    let load = Load::start(&server).await;
+    for _ in 0..10 {
+        proxy.cut_next_commit();
+        eventually("the link is cut", async || proxy.has_made_its_cuts()).await;
+    }
+    load.verify().await;
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn sentinel_fails_over() {
+    let mut group = Sentinels::start(1_500).await;
+    let daybit = Daybit::at(&group.url());
+    let server = daybit.serve();
+    let load = Load::start(&server).await;
+    for sentinel in &group.sentinels {
+        eventually("the Sentinels know each other", async || {
+            let primary: std::collections::HashMap<String, String> =
+                sentinel.run("SENTINEL MASTER main");
+            primary["num-other-sentinels"] == "2" && primary["num-slaves"] == "1"
+        })
+        .await;
+    }
+    group.nodes[0].kill();
+    eventually("the replica is promoted", async || {
+        group.nodes[1].run::<String>("INFO replication").contains("role:master")
+    })
+    .await;
+    group.sentinels[0].kill();
+    // Writes need a replica again, which the old primary becomes.
+    group.nodes[0].revive().await;
+    load.verify().await;
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_cluster_fails_over() {
+    let mut cluster = Cluster::start(true).await;
+    let daybit = Daybit::at(&cluster.url());
+    let server = daybit.serve();
+    let load = Load::start(&server).await;
+    cluster.nodes[0].kill();
+    eventually("the replica is promoted", async || {
+        cluster.nodes[3].run::<String>("INFO replication").contains("role:master")
+    })
+    .await;
+    eventually("reads work without the node in the URL", async || {
+        server.bare("GET", "/readyz").send().await.unwrap().status() == 200
+    })
+    .await;
+    cluster.nodes[0].revive().await;
+    load.verify().await;
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_slot_migrates() {
+    let cluster = Cluster::start(false).await;
+    let daybit = Daybit::at(&cluster.url());
+    let server = daybit.serve();
+    let load = Load::start(&server).await;
+    let [source, target] = [&cluster.nodes[0], &cluster.nodes[1]];
+    let [source_id, target_id] = [source, target].map(|node| node.run::<String>("CLUSTER MYID"));
+    let month = source.keys().into_iter().find(|key| key.starts_with("user:sign:")).unwrap();
+    let slot: u16 = source.run(&format!("CLUSTER KEYSLOT {month}"));
+    target.run::<()>(&format!("CLUSTER SETSLOT {slot} IMPORTING {source_id}"));
+    source.run::<()>(&format!("CLUSTER SETSLOT {slot} MIGRATING {target_id}"));
+    assert_mentions(&daybit.fail("dump during.dump"), &["moving a slot"]);
+    while let Some(key) =
+        source.run::<Vec<String>>(&format!("CLUSTER GETKEYSINSLOT {slot} 1")).pop()
+    {
+        source.run::<()>(&format!("MIGRATE 127.0.0.1 {} {key} 0 5000", target.port));
+        tokio::time::sleep(Duration::from_millis(100)).await;
+    }
+    for node in [target, source, &cluster.nodes[2]] {
+        node.run::<()>(&format!("CLUSTER SETSLOT {slot} NODE {target_id}"));
+    }
+    assert_eq!(target.run::<u8>(&format!("EXISTS {month}")), 1);
+    load.verify().await;
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn redis_runs_out_of_memory() {
+    let redis = Redis::start("").await;
+    let daybit = Daybit::at(&redis.url());
+    let server = daybit.serve();
+    server.create_consumer("spare").await;
+    server.check_in("leaver").await;
+    let load = Load::start(&server).await;
+    redis.run::<()>("CONFIG SET maxmemory 1");
+    load.stalls().await;
+    assert_mentions(
+        &server.send(r#"mutation { checkIn(userId: "new") { status } }"#).await.to_string(),
+        &["out of memory"],
+    );
+    // All that reads or makes room still works.
+    assert!(!server.drain("spare").await.is_empty());
+    server.mutate(r#"deleteEventConsumer(name: "spare") { name }"#).await;
+    server.mutate(r#"eraseUser(userId: "leaver") { userId }"#).await;
+    assert_eq!(server.wallet("leaver").await, [0, 0, 0]);
+    redis.run::<()>("CONFIG SET maxmemory 0");
+    load.verify().await;
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn the_disk_under_the_embedded_store_fills_up() {
+    let store = Store::embedded().await;
+    let daybit = Daybit::on(&store);
+    let server = daybit.serve();
+    server.check_in("early").await;
+    let load = Load::start(&server).await;
+    let limit_file_size = |limit: &str| {
+        let arguments = [format!("--pid={}", server.child.id()), format!("--fsize={limit}:")];
+        assert!(Command::new("prlimit").args(arguments).status().unwrap().success());
+    };
+    limit_file_size("8192");
+    load.stalls().await;
+    let read = server.send(r#"{ user(id: "early") { wallet { points } } }"#).await;
+    assert!(read["data"]["user"]["wallet"]["points"] == 1 || code(&read) == "UNAVAILABLE");
+    limit_file_size("unlimited");
+    load.verify().await;
+}

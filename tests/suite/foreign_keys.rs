@@ -1,0 +1,118 @@
+//! Bitmaps that another program keeps in the same Redis.
+
+use crate::support::*;
+
+async fn shared_redis(now: &str) -> (Store, App) {
+    let store = Store::new(Kind::Redis).await;
+    let app = App::on(&store, now).await;
+    (store, app)
+}
+
+fn set(store: &Store, key: &str, bytes: &[u8]) {
+    store.nodes[0].try_run::<()>(&[b"SET", key.as_bytes(), bytes]).unwrap();
+}
+
+#[tokio::test]
+async fn bits_set_with_setbit_are_check_ins() {
+    let (store, app) = shared_redis("2020-12-04").await;
+    for offset in [0, 2, 3] {
+        store.nodes[0].run::<()>(&format!("SETBIT user:sign:19:202012 {offset} 1"));
+    }
+    let month =
+        app.read("19", "signMonth { count streak firstSignDate days { day } }").await["signMonth"]
+            .take();
+    assert_eq!(
+        [&month["count"], &month["streak"], &month["firstSignDate"]],
+        [&json!(3), &json!(2), &json!("2020-12-01")]
+    );
+    assert_eq!(month["days"].as_array().unwrap().len(), 31);
+    assert_eq!(app.at("2020-12-05").streak("19").await, 2);
+    assert_eq!(app.at("2020-12-06").streak("19").await, 0);
+    assert_eq!(app.wallet("19").await, [0, 0, 0]);
+}
+
+#[tokio::test]
+async fn short_values_and_stray_bits_read_as_their_days() {
+    let (store, app) = shared_redis("2021-04-20").await;
+    set(&store, "user:sign:1:201205", &[0xE0]);
+    assert_eq!(
+        app.statuses("1", "2012-05-01", "2012-05-31").await,
+        format!("SIGNED SIGNED SIGNED{}", " MISSED".repeat(28))
+    );
+    set(&store, "user:sign:1:202102", &[0xFF; 4]);
+    set(&store, "user:sign:1:202103", &[]);
+    let counts = app
+        .read(
+            "1",
+            r#"a: signMonth(month: "2021-02") { count } b: signMonth(month: "2021-03") { count }"#,
+        )
+        .await;
+    assert_eq!(counts, json!({ "a": { "count": 28 }, "b": { "count": 0 } }));
+
+    app.deliver("2", "2021-04-01", "2021-04-20").await;
+    store.nodes[0].run::<()>("SETBIT user:sign:2:202104 27 1");
+    let ahead = app.read("2", "signMonth { count streak } streak { length }").await;
+    assert_eq!(
+        ahead,
+        json!({ "signMonth": { "count": 21, "streak": 20 }, "streak": { "length": 20 } })
+    );
+}
+
+#[tokio::test]
+async fn a_check_in_sets_its_bit_and_leaves_the_rest() {
+    let (store, app) = shared_redis("2021-02-02").await;
+    set(&store, "user:sign:1:202102", &[0x80, 0, 0, 0x0F, 0xAA]);
+    store.nodes[0].run::<()>("EXPIRE user:sign:1:202102 5000");
+    assert_eq!(app.check_in("1").await["pointsAwarded"], 2);
+    assert_eq!(store.nodes[0].run::<Vec<u8>>("GET user:sign:1:202102"), [0xC0, 0, 0, 0x0F, 0xAA]);
+    assert!(store.nodes[0].run::<i64>("TTL user:sign:1:202102") > 4_000);
+}
+
+#[tokio::test]
+async fn a_key_of_another_type_is_never_overwritten() {
+    let (store, app) = shared_redis("2021-02-02").await;
+    store.nodes[0].run::<()>("RPUSH user:sign:1:202102 theirs");
+    let (refused, beside) =
+        tokio::join!(app.send("mutation { checkIn(userId: 1) { status } }"), app.check_in("2"));
+    assert_eq!((code(&refused), &beside["status"]), ("UNAVAILABLE", &json!("CHECKED_IN")));
+    assert_eq!(store.nodes[0].run::<String>("LINDEX user:sign:1:202102 0"), "theirs");
+    assert_eq!(app.wallet("1").await, [0, 0, 0]);
+}
+
+#[tokio::test]
+async fn templates_in_the_wild_are_shared_both_ways() {
+    for (template, ours, theirs) in [
+        ("user:checkin:<user>:<yyyy>:<M>", "user:checkin:a:1:2025:1", "user:checkin:a:1:2024:12"),
+        ("sign:<yyyy><MM>:<user>", "sign:202501:a:1", "sign:202412:a:1"),
+        ("s:<user>:<yyyy><M>", "s:a:1:20251", "s:a:1:202412"),
+    ] {
+        let store = Store::new(Kind::Redis).await;
+        let app = App::with(&store, "2025-01-01", &format!("key_template = {template:?}")).await;
+        store.nodes[0].run::<()>(&format!("SETBIT {theirs} 30 1"));
+        app.check_in("a:1").await;
+        assert_eq!(app.streak("a:1").await, 2);
+        assert_eq!(store.nodes[0].run::<u8>(&format!("GETBIT {ours} 0")), 1);
+        assert_eq!(
+            Daybit::on(&store).exported(),
+            ["a:1,2024-12-31,SIGNED", "a:1,2025-01-01,SIGNED"]
+        );
+    }
+}
+
+#[test]
+fn a_template_under_which_keys_could_collide_is_refused() {
+    for (template, cause) in [
+        ("sign:<user>:<MM>", "years would share a key"),
+        ("sign:<user>:<yyyy>", "months would share a key"),
+        ("sign:<yyyy><MM>", "users would share a key"),
+        ("sign:<user><yyyy><M>", "two users could share a key"),
+        ("sign:<yyyy>:<M><user>", "two users could share a key"),
+        ("<user>:<yyyy><MM>:account", "daybit's own"),
+        ("sign:<user>:<yy><MM>", "<yy> is not one of"),
+    ] {
+        assert_mentions(
+            &Daybit::unconfigured().fail(&format!("--key-template {template}")),
+            &["--key-template", cause],
+        );
+    }
+}

@@ -1,0 +1,25 @@
+//! Every test goes through a public interface: HTTP, the command line or the files.
+
+#[macro_use]
+mod support;
+
+mod auth;
+mod backup;
+mod bitmaps;
+mod command_line;
+mod deployments;
+mod docs;
+mod fast_path;
+mod faults;
+mod foreign_keys;
+mod formats;
+mod graphql;
+mod http;
+mod import;
+mod limits;
+mod operations;
+mod report;
+mod reward_worker;
+mod round_trips;
+mod simulation;
+mod stores;

@@ -1,0 +1,9 @@
+//! The rules, on every kind of store.
+
+mod calendars;
+mod erasing;
+mod events;
+mod pruning;
+mod retries;
+mod rewards;
+mod zones;

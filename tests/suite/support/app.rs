@@ -1,0 +1,82 @@
+use std::{
+    ops::Deref,
+    sync::{
+        Arc,
+        atomic::{AtomicI64, Ordering},
+    },
+};
+
+use daybit::{config::Config, domain::Instant, http::Server, service::Clock};
+use tokio::{sync::oneshot, task::JoinHandle};
+
+use super::{Client, SECRET, Store};
+
+#[derive(Default)]
+struct TestClock(AtomicI64);
+
+impl Clock for TestClock {
+    fn now(&self) -> Instant {
+        self.0.load(Ordering::SeqCst).into()
+    }
+}
+
+/// The real server in this process, on a clock that the test sets. It is also a service's client.
+pub struct App {
+    client: Client,
+    pub metrics_origin: Option<String>,
+    clock: Arc<TestClock>,
+    stop: oneshot::Sender<()>,
+    running: JoinHandle<()>,
+}
+
+impl App {
+    pub async fn on(store: &Store, now: &str) -> Self {
+        Self::with(store, now, "").await
+    }
+
+    pub async fn with(store: &Store, now: &str, settings: &str) -> Self {
+        Self::try_start(&format!("{}\n{settings}", store.settings()), now).await.unwrap()
+    }
+
+    pub async fn try_start(settings: &str, now: &str) -> Result<Self, String> {
+        let config = Config::parse(settings).map_err(|error| format!("{error:#}"))?;
+        let config = Config {
+            listen: Some("127.0.0.1:0".into()),
+            jwt_secret: Some(SECRET.into()),
+            ..config
+        };
+        let clock = Arc::new(TestClock::default());
+        let server =
+            Server::start(config, clock.clone()).await.map_err(|error| format!("{error:#}"))?;
+        let (stop, stopped) = oneshot::channel();
+        let app = Self {
+            client: Client::new(format!("http://{}", server.address)),
+            metrics_origin: server.metrics_address.map(|address| format!("http://{address}")),
+            clock,
+            stop,
+            running: tokio::spawn(server.run(async { drop(stopped.await) })),
+        };
+        app.at(now);
+        Ok(app)
+    }
+
+    /// Sets the clock. A date alone means its noon in UTC.
+    pub fn at(&self, now: &str) -> &Self {
+        let now = if now.contains('T') { now.to_owned() } else { format!("{now}T12:00Z") };
+        self.clock.0.store(now.parse::<Instant>().unwrap().unix_seconds(), Ordering::SeqCst);
+        self
+    }
+
+    pub async fn stop(self) {
+        drop(self.stop);
+        self.running.await.unwrap();
+    }
+}
+
+impl Deref for App {
+    type Target = Client;
+
+    fn deref(&self) -> &Client {
+        &self.client
+    }
+}
