@@ -18,6 +18,8 @@
 //!
 //! The library exists for the binary and its tests, and its API is not stable.
 
+#![forbid(unsafe_code)]
+
 pub mod cli;
 pub mod config;
 pub mod data;

@@ -1,6 +1,6 @@
 //! Runs of signed days, across months and years.
 
-use super::{Day, History, Month, Need};
+use super::{Day, History, Month, MonthBits, MonthView, Need};
 
 /// Signed days in a row. Frozen days join a run and add nothing to it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -38,6 +38,14 @@ impl History {
             }
         }
         Ok(run)
+    }
+
+    /// The latest loaded month before this one that no run can pass through.
+    pub fn gap_before(&self, month: Month) -> Option<Month> {
+        let has_gap = |view: MonthView| view.covered() != MonthBits::all(view.month);
+        let mut earlier =
+            self.loaded_months().iter().map(|&(loaded, _)| loaded).filter(|&loaded| loaded < month);
+        earlier.rfind(|&loaded| self.month(loaded).is_ok_and(has_gap))
     }
 
     /// The length of the run that starts on this day.

@@ -10,7 +10,7 @@ use std::{
 use axum::{
     body::{Body, Bytes, HttpBody},
     extract::Request,
-    http::{Method, StatusCode, request::Parts},
+    http::{HeaderValue, Method, StatusCode, header, request::Parts},
     response::Response,
 };
 use futures_util::FutureExt;
@@ -63,6 +63,12 @@ impl Endpoint {
         self.metrics.count(response.status(), elapsed, &errors);
         self.log.record(&id, response.status(), elapsed, &errors);
         response.headers_mut().insert(REQUEST_ID, id);
+        if head.method == Method::GET {
+            // A cached answer would hide a later check-in.
+            response
+                .headers_mut()
+                .insert(header::CACHE_CONTROL, HeaderValue::from_static("no-store"));
+        }
         response
     }
 

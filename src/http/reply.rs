@@ -4,7 +4,7 @@ use async_graphql::Pos;
 use async_graphql_axum::GraphQLResponse;
 use axum::{
     body::Body,
-    http::{HeaderValue, StatusCode, header},
+    http::{StatusCode, header},
     response::{IntoResponse, Response},
 };
 use serde_json::json;
@@ -77,10 +77,7 @@ pub fn respond(outcome: Result<Reply, Rejection>, media: Media) -> (Response, Ve
             rejection.errors.into_iter().map(|(error, _)| error).collect(),
         ),
     };
-    let headers = response.headers_mut();
-    headers.insert(header::CONTENT_TYPE, media.content_type());
-    // A cached answer to a GET would hide a later check-in.
-    headers.insert(header::CACHE_CONTROL, const { HeaderValue::from_static("no-store") });
+    response.headers_mut().insert(header::CONTENT_TYPE, media.content_type());
     (response, errors)
 }
 

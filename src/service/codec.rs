@@ -44,7 +44,15 @@ struct StoredAccount {
     open_day: Option<(Day, i64)>,
     /// The first, and how many follow it.
     paid_months: Option<(Month, i32)>,
-    rare: Option<(Option<Zone>, BTreeMap<Month, Marks>, Option<Pruned>)>,
+    rare: Option<Rare>,
+}
+
+/// What most accounts do not have, so that its absence takes one byte.
+#[derive(Default, Serialize, Deserialize)]
+struct Rare {
+    zone: Option<Zone>,
+    marks: BTreeMap<Month, Marks>,
+    pruned: Option<Pruned>,
 }
 
 fn end_in_utc(date: Day) -> i64 {
@@ -60,7 +68,7 @@ pub fn encode_account(account: &Account) -> Option<Vec<u8>> {
         open_day: open_day
             .map(|open| (open.date, open.ends_at.unix_seconds() - end_in_utc(open.date))),
         paid_months: paid_months.map(|(first, last)| (first, i32::from(last) - i32::from(first))),
-        rare: has_rare.then(|| (zone.clone(), marks.clone(), *pruned)),
+        rare: has_rare.then(|| Rare { zone: zone.clone(), marks: marks.clone(), pruned: *pruned }),
     };
     (*account != Account::default()).then(|| encode(&stored()))
 }
@@ -70,7 +78,7 @@ pub fn decode_account(bytes: Option<&[u8]>) -> Result<Account> {
         return Ok(Account::default());
     };
     let StoredAccount { wallet, open_day, paid_months, rare } = decode(bytes)?;
-    let (zone, marks, pruned) = rare.unwrap_or_default();
+    let Rare { zone, marks, pruned } = rare.unwrap_or_default();
     let today = |(date, offset): (Day, i64)| Today {
         date,
         ends_at: end_in_utc(date).saturating_add(offset).into(),

@@ -8,9 +8,9 @@ use crate::{
     store::{Action, Cell, Edit, Guard, Read, Store, Value},
 };
 
-/// How far back a run is first looked for. Past that, all of history is read, so that a streak of
-/// any length takes three reads.
-const FIRST_REACH_MONTHS: i32 = 13;
+/// The months, counted back, in which a run's start is first looked for. The nearest with a gap
+/// bounds the next read, so a streak of any length takes three reads and costs about its length.
+const RUN_PROBES: [i32; 8] = [0, 1, 2, 5, 12, 24, 48, 96];
 /// Other programs may have set days in the future.
 const POSSIBLE_MONTHS_AHEAD: i32 = 120;
 
@@ -98,9 +98,13 @@ impl Snapshot {
         match need {
             Need::Months(first, last) => self.want_months(first, last),
             Need::RunFrom(last) if self.reads < 2 => {
-                self.want_months(last.plus(-FIRST_REACH_MONTHS), last)
+                let probes = RUN_PROBES.iter().map(|back| last.plus(-back));
+                probes.map(|month| self.want_months(month, month)).sum()
             }
-            Need::RunFrom(last) => self.want_months(Month::FIRST, last),
+            Need::RunFrom(last) => {
+                let gap = self.history.as_ref().and_then(|history| history.gap_before(last));
+                self.want_months(gap.unwrap_or(Month::FIRST), last)
+            }
             Need::Horizon => {
                 self.want(Cell::Horizon);
                 0

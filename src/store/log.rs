@@ -21,6 +21,9 @@ impl LogState {
     }
 }
 
+/// Events, each with its position.
+pub type LogEntries = Vec<(u64, Vec<u8>)>;
+
 /// The positions after `after`, up to and including `last`.
 #[derive(Clone, Copy, Debug)]
 pub struct LogRange {

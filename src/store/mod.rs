@@ -20,7 +20,7 @@ pub use self::{
     cell::{Action, Cell, Commit, Edit, Guard, Read, Value, Verdict},
     embedded::create_private_folder,
     error::StoreError,
-    log::{CursorMove, LogRange, LogState},
+    log::{CursorMove, LogEntries, LogRange, LogState},
     meter::Meter,
     open::{IfMissing, Location, Opened, StoreOptions, open},
     partition::Partition,
@@ -56,8 +56,8 @@ pub trait Store: Send + Sync + 'static {
 
     async fn log_states(&self, partitions: Vec<Partition>) -> Result<Vec<LogState>>;
 
-    /// The events of each range, with their positions. Those already trimmed are left out.
-    async fn log_entries(&self, ranges: Vec<LogRange>) -> Result<Vec<Vec<(u64, Vec<u8>)>>>;
+    /// The events of each range. Those already trimmed are left out.
+    async fn log_entries(&self, ranges: Vec<LogRange>) -> Result<Vec<LogEntries>>;
 
     /// Moves a consumer's cursors, and deletes the events that no consumer still waits for.
     async fn move_cursors(&self, consumer: &str, moves: Vec<(Partition, CursorMove)>)

@@ -15,7 +15,7 @@ use crate::domain::{Invalid, Zone};
 #[derive(Clone)]
 pub enum Location {
     Folder(PathBuf),
-    Redis(Address),
+    Redis(Box<Address>),
 }
 
 impl FromStr for Location {
@@ -24,7 +24,7 @@ impl FromStr for Location {
     fn from_str(text: &str) -> Result<Self, Invalid> {
         let is_address = |(_, port): (&str, &str)| port.parse::<u16>().is_ok();
         if text.contains("://") {
-            text.parse().map(Self::Redis)
+            text.parse().map(Box::new).map(Self::Redis)
         } else if text.is_empty()
             || text.starts_with("redis:")
             || text.rsplit_once(':').is_some_and(is_address)

@@ -3,7 +3,7 @@
 use redb::{ReadTransaction, ReadableTable, Table, TableDefinition, WriteTransaction};
 
 use super::database::DiskResult;
-use crate::store::{CursorMove, LogRange, LogState, Partition};
+use crate::store::{CursorMove, LogEntries, LogRange, LogState, Partition};
 
 type Bytes = &'static [u8];
 
@@ -31,10 +31,7 @@ pub fn states(
     partitions.iter().map(|&partition| state(&logs, partition)).collect()
 }
 
-pub fn entries(
-    transaction: &ReadTransaction,
-    ranges: &[LogRange],
-) -> DiskResult<Vec<Vec<(u64, Vec<u8>)>>> {
+pub fn entries(transaction: &ReadTransaction, ranges: &[LogRange]) -> DiskResult<Vec<LogEntries>> {
     let events = transaction.open_table(EVENTS)?;
     let read = |&LogRange { partition, after, last }: &LogRange| {
         let entries = events.range(event_key(partition, after + 1)..=event_key(partition, last))?;

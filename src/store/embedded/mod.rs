@@ -17,8 +17,8 @@ use tokio::time::{Instant, timeout_at};
 pub use self::database::{Database, create_private_folder};
 use self::tables::{Reader, Writer};
 use super::{
-    Commit, CursorMove, Listed, LogRange, LogState, Meter, Partition, Read, Result, Store,
-    StoreError, Value, Verdict,
+    Commit, CursorMove, Listed, LogEntries, LogRange, LogState, Meter, Partition, Read, Result,
+    Store, StoreError, Value, Verdict,
     batcher::{Batcher, Worker},
 };
 use crate::domain::UserId;
@@ -76,7 +76,7 @@ impl Store for EmbeddedStore {
         self.disk.run("log", self.deadline(), read).await
     }
 
-    async fn log_entries(&self, ranges: Vec<LogRange>) -> Result<Vec<Vec<(u64, Vec<u8>)>>> {
+    async fn log_entries(&self, ranges: Vec<LogRange>) -> Result<Vec<LogEntries>> {
         let read = move |database: &Database| {
             database.read(|transaction| log::entries(transaction, &ranges))
         };

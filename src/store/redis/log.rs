@@ -9,7 +9,7 @@ use super::{
     link::Request,
     script::{self, Script},
 };
-use crate::store::{CursorMove, LogRange, LogState, Partition, Result, StoreError};
+use crate::store::{CursorMove, LogEntries, LogRange, LogState, Partition, Result, StoreError};
 
 pub async fn states(shared: &Shared, partitions: Vec<Partition>) -> Result<Vec<LogState>> {
     let request = request(shared, &script::READ_LOG, "state", &partitions, |&partition| {
@@ -23,7 +23,7 @@ pub async fn states(shared: &Shared, partitions: Vec<Partition>) -> Result<Vec<L
     Ok(states.into_iter().map(state).collect())
 }
 
-pub async fn entries(shared: &Shared, ranges: Vec<LogRange>) -> Result<Vec<Vec<(u64, Vec<u8>)>>> {
+pub async fn entries(shared: &Shared, ranges: Vec<LogRange>) -> Result<Vec<LogEntries>> {
     let split = |range: &LogRange| (range.partition, (range.after, range.last));
     let found: Vec<(u64, Vec<Vec<u8>>)> =
         run(shared, request(shared, &script::READ_LOG, "entries", &ranges, split)).await?;

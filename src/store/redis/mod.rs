@@ -23,8 +23,8 @@ use serde::Deserialize;
 pub use self::{address::Address, link::Link, survey::Survey, template::KeyTemplate};
 use self::{commit::CommitWorker, keys::Keys, link::Request, read::ReadWorker};
 use super::{
-    Commit, CursorMove, Listed, LogRange, LogState, Meter, Partition, Read, Record, Result, Store,
-    Value, Verdict, batcher::Batcher,
+    Commit, CursorMove, Listed, LogEntries, LogRange, LogState, Meter, Partition, Read, Record,
+    Result, Store, Value, Verdict, batcher::Batcher,
 };
 
 /// The `[redis]` table of the configuration.
@@ -150,7 +150,7 @@ impl Store for RedisStore {
         self.per_shard(partitions, |&partition| partition, |_| 1, call).await
     }
 
-    async fn log_entries(&self, ranges: Vec<LogRange>) -> Result<Vec<Vec<(u64, Vec<u8>)>>> {
+    async fn log_entries(&self, ranges: Vec<LogRange>) -> Result<Vec<LogEntries>> {
         let call = |_, ranges| log::entries(&self.shared, ranges);
         self.per_shard(ranges, |range| range.partition, |_| 1, call).await
     }

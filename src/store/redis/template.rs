@@ -94,17 +94,18 @@ impl KeyTemplate {
 
     /// The bytes before and after the user, for months of one or of two digits.
     fn shape(&self, month_digits: usize) -> (Vec<Slot<'_>>, Vec<Slot<'_>>) {
-        fn slots(pieces: &[Piece], month_digits: usize) -> Vec<Slot<'_>> {
-            let of_piece = |piece| match piece {
-                &Piece::Text(ref text) => text.bytes().map(Slot::Byte).collect(),
+        fn of_piece(piece: &Piece, month_digits: usize) -> Vec<Slot<'_>> {
+            match piece {
+                Piece::Text(text) => text.bytes().map(Slot::Byte).collect(),
                 Piece::Year => vec![Slot::Digit(piece); 4],
                 Piece::PaddedMonth => vec![Slot::Digit(piece); 2],
                 Piece::PlainMonth => vec![Slot::Digit(piece); month_digits],
                 Piece::Partition => vec![Slot::Digit(piece); TAG_DIGITS],
-            };
-            pieces.iter().flat_map(of_piece).collect()
+            }
         }
-        (slots(&self.before_user, month_digits), slots(&self.after_user, month_digits))
+        let [head, tail] = [&self.before_user, &self.after_user]
+            .map(|pieces| pieces.iter().flat_map(|piece| of_piece(piece, month_digits)).collect());
+        (head, tail)
     }
 
     fn fault(&self) -> Option<&'static str> {
