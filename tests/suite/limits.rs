@@ -1,125 +1,15 @@
-//! Oversized requests are refused, and large honest ones are not. benches/limits.rs times them.
+//! Oversized requests are refused, and large honest ones are not. A benchmark times them.
 
 use crate::support::*;
-
-fn repeated(count: usize, item: impl Fn(usize) -> String) -> String {
-    (0..count).map(item).collect::<Vec<_>>().join(" ")
-}
 
 #[tokio::test]
 async fn each_oversized_request_is_refused_with_its_limit() {
     let store = Store::embedded().await;
     let app = App::on(&store, "2025-03-10").await;
-    let (user, service) = (&app.user("1"), &*app);
-    let ids = |count: usize| repeated(count, |id| id.to_string());
-    let doubling =
-        repeated(40, |level| format!("fragment f{level} on User {{ ...f{0} ...f{0} }}", level + 1));
-    let chain = repeated(900, |level| format!("fragment f{level} on User {{ ...f{} }}", level + 1));
-    let circles = format!(
-        "{{ __schema {{ types {{ {} name {} }} }} }}",
-        "fields { type { ".repeat(10),
-        "} } ".repeat(10)
-    );
-    for (client, query, limit) in [
-        (user, format!("{{ me {{ id }} }} # {}", "x".repeat(300_000)), "262144"),
-        (user, format!("{}id{}", "{ a ".repeat(33), " }".repeat(33)), "32"),
-        (user, "{ a ".repeat(50_000), "32"),
-        (user, format!("{{ users(ids: {}) {{ id }} }}", "[".repeat(100_000)), "32"),
-        (user, format!("query($a: {}) {{ me {{ id }} }}", "[".repeat(100_000)), "32"),
-        (user, format!("{{ me {{ ...f0 }} }} {doubling} fragment f40 on User {{ id }}"), "20000"),
-        (user, format!("{{ me {{ ...f0 }} }} {chain} fragment f900 on User {{ id }}"), "32"),
-        (
-            user,
-            format!("{{ me {{ {} }} }}", repeated(20_000, |index| format!("a{index}:id"))),
-            "20000",
-        ),
-        (
-            user,
-            format!(
-                "{{ me {{ {} }} }}",
-                repeated(1_100, |index| format!("a{index}:signMonth{{days{{date signed}}}}"))
-            ),
-            "100000",
-        ),
-        (
-            user,
-            format!(
-                "{{ me {{ signRange(lastDays: 9000) {{ days {{ {}: date }} }} }} }}",
-                "a".repeat(50_000)
-            ),
-            "100000",
-        ),
-        (user, circles, "100000"),
-        (
-            user,
-            r#"{ me { signRange(from: "0001-01-01", to: "9999-12-31") { days { date } } } }"#
-                .into(),
-            "100000",
-        ),
-        (
-            user,
-            r#"{ me { signRange(from: "2010-01-01", to: "2100-01-01") { count } } }"#.into(),
-            "1000",
-        ),
-        (
-            user,
-            format!(
-                "{{ me {{ {} }} }}",
-                repeated(1_001, |index| format!(
-                    "a{index}:signed(date:\"{}-01-01\")",
-                    2010 + index
-                ))
-            ),
-            "1000",
-        ),
-        (user, "{ rewardPolicy { ladder(first: 1001) } }".into(), "1000"),
-        (
-            user,
-            format!(
-                "mutation {{ {} }}",
-                repeated(101, |index| format!("a{index}: checkIn {{ status }}"))
-            ),
-            "100",
-        ),
-        (
-            user,
-            format!(
-                r#"mutation {{ makeUp(date: "2025-03-09", reason: "{}") {{ status }} }}"#,
-                "r".repeat(1_025)
-            ),
-            "1024",
-        ),
-        (service, format!("{{ users(ids: [{}]) {{ id }} }}", ids(1_001)), "1000"),
-        (
-            service,
-            format!(
-                "{{ users(ids: [{}]) {{ signRange(lastDays: 1000) {{ days {{ date signed }} }} }} }}",
-                ids(1_000)
-            ),
-            "2000000",
-        ),
-        (
-            service,
-            format!("{{ users(ids: [{}]) {{ signRange {{ count }} }} }}", ids(1_000)),
-            "50000",
-        ),
-        (service, r#"{ events(consumer: "c", first: 1001) { cursor } }"#.into(), "1000"),
-    ] {
-        let reply = client.send(&query).await;
-        assert_eq!(code(&reply), "LIMIT_EXCEEDED", "{}", &query[..query.len().min(80)]);
-        assert_mentions(reply["errors"][0]["message"].as_str().unwrap(), &[limit]);
-    }
-
-    let nested = |depth: usize| (0..depth).fold(json!(1), |inner, _| json!([inner]));
-    let echoes = format!(
-        "query($id: ID!) {{ {} }}",
-        repeated(100, |index| format!("a{index}:user(id:$id){{id}}"))
-    );
-    let list = "query($id: [ID!]!) { users(ids: $id) { id } }";
-    for (query, value) in
-        [(list, nested(33)), (list, nested(200)), (&echoes, json!("x".repeat(200_000)))]
-    {
-        assert_eq!(code(&user.send_with(query, json!({ "id": value })).await), "LIMIT_EXCEEDED");
+    for request in oversized() {
+        let reply = request.send(&app).await;
+        assert_eq!(code(&reply), "LIMIT_EXCEEDED", "{}", request.name);
+        assert_mentions(reply["errors"][0]["message"].as_str().unwrap(), &[request.limit]);
     }
     assert_eq!(app.statuses("1", "2025-03-10", "2025-03-10").await, "OPEN");
 }
@@ -142,10 +32,7 @@ async fn requests_at_ten_times_the_usual_size_succeed() {
     let decade = app.user("99").ask("{ me { signRange(lastDays: 3650) { days { __typename id date day weekday signed status canMakeUp } } } }").await;
     assert_eq!(decade["signRange"]["days"].as_array().unwrap().len(), 3_650);
     let hundred = app
-        .send(&format!(
-            "mutation {{ {} }}",
-            repeated(100, |id| format!("a{id}: checkIn(userId: {id}) {{ status }}"))
-        ))
+        .send(&format!("mutation {{ {} }}", numbered(100, "a#: checkIn(userId: #) { status }")))
         .await;
     assert_eq!(hundred.to_string().matches(r#""CHECKED_IN""#).count(), 99);
 }

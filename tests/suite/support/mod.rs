@@ -2,6 +2,7 @@
 
 mod app;
 mod client;
+mod oversized;
 mod process;
 mod proxy;
 mod redis;
@@ -15,7 +16,8 @@ use std::{
 
 pub use app::App;
 pub use client::{Client, SECRET, code, sign, token};
-pub use process::Daybit;
+pub use oversized::{numbered, oversized};
+pub use process::*;
 pub use proxy::Proxy;
 pub use redis::{Cluster, Redis, Sentinels};
 pub use serde_json::{Value, json};
