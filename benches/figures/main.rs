@@ -1,0 +1,66 @@
+//! Reproduces the figures in docs/performance.md: `cargo bench --bench figures -- --help`.
+//! It needs Linux, two CPUs, redis-server, redis-cli and taskset, and all its traffic is on loopback.
+
+mod bench;
+mod data;
+mod events;
+mod limits;
+mod load;
+mod memory;
+mod requests;
+mod scale;
+#[allow(dead_code, unused_imports, unused_macros, reason = "the tests use the rest")]
+#[path = "../../tests/suite/support/mod.rs"]
+mod support;
+
+use clap::{Parser, Subcommand};
+
+#[derive(Parser)]
+struct Options {
+    #[command(subcommand)]
+    benchmark: Option<Benchmark>,
+    /// Cargo passes this.
+    #[arg(long, hide = true, global = true)]
+    bench: bool,
+}
+
+#[derive(Subcommand)]
+enum Benchmark {
+    /// Requests a second for each kind of request, on each store (the default)
+    Requests {
+        /// Only the workloads whose names have this in them
+        #[arg(default_value = "")]
+        only: String,
+    },
+    /// Draining 100,000 events, against the check-ins that made them
+    Events,
+    /// How quickly oversized requests are refused, and at what memory
+    Limits,
+    /// Import against `redis-cli --pipe`, and the other commands
+    Data {
+        #[arg(default_values = ["1000000", "10000000"])]
+        rows: Vec<u64>,
+    },
+    /// Redis's memory for months and accounts, in each layout
+    Memory,
+    /// The cost of a request at 20,000 users and at 10 million
+    Scale,
+    /// The server's memory under a million distinct tokens
+    Soak {
+        #[arg(default_value_t = 600)]
+        seconds: u64,
+    },
+}
+
+#[tokio::main(flavor = "current_thread")]
+async fn main() {
+    match Options::parse().benchmark.unwrap_or(Benchmark::Requests { only: String::new() }) {
+        Benchmark::Requests { only } => requests::run(&only).await,
+        Benchmark::Events => events::run().await,
+        Benchmark::Limits => limits::run().await,
+        Benchmark::Data { rows } => data::run(&rows).await,
+        Benchmark::Memory => memory::run().await,
+        Benchmark::Scale => scale::run().await,
+        Benchmark::Soak { seconds } => scale::soak(seconds).await,
+    }
+}

@@ -1,0 +1,136 @@
+//! Each kind of request, on each store. A quarter of the users have a zone of their own, freezes
+//! and a made-up day, and one in twenty has a streak that is over a year long.
+
+use rand::{RngExt, SeedableRng, rngs::StdRng};
+
+use crate::{
+    bench::{self, Bench},
+    load::{self, Until},
+    support::{Kind, Value, days_ago, json, token},
+};
+
+const USERS: u64 = 20_000;
+const DISTINCT_REQUESTS: u64 = 5_000;
+const SECONDS: u64 = 3;
+
+pub const CALENDAR: &str = "query($m: YearMonth) { me { signMonth(month: $m) { count streak firstSignDate days { date signed } } } }";
+pub const CHECK_IN: &str =
+    "mutation($id: ID) { checkIn(userId: $id) { status date pointsAwarded } }";
+const YEAR: &str = "signRange(lastDays: 365) { count days { date signed } }";
+const APOLLO: &str = "query Home($m: YearMonth, $full: Boolean! = true) {
+  viewer: me { __typename id today streak { __typename id length } wallet { __typename id points freezes } nextReward { __typename points }
+    shown: signMonth(month: $m) { ...Month } }
+}
+fragment Month on SignMonth { __typename id count makeUpsLeft days @include(if: $full) { __typename id date day weekday signed status canMakeUp } }";
+
+#[derive(Clone, Copy, PartialEq)]
+enum Sender {
+    User,
+    Service,
+    /// A service, for a user that no request has named before.
+    ServiceForNewUser,
+}
+
+/// `$USER` in a query becomes a literal id.
+fn workloads() -> Vec<(&'static str, Sender, String)> {
+    use Sender::{Service, ServiceForNewUser, User};
+    let team = |selection: &str| {
+        format!("query($ids: [ID!]!) {{ users(ids: $ids) {{ id {selection} }} }}")
+    };
+    vec![
+        ("summary", User, "query($m: YearMonth) { me { signMonth(month: $m) { count streak firstSignDate } } }".into()),
+        ("calendar", User, CALENDAR.into()),
+        ("home", User, "{ me { today streak { length } wallet { points } signMonth { month count streak days { day signed } } } }".into()),
+        ("year", User, format!("{{ me {{ {YEAR} }} }}")),
+        ("apollo", User, APOLLO.into()),
+        ("literals", Service, "{ user(id: $USER) { signMonth { count streak days { date signed } } } }".into()),
+        ("all history", User, "{ me { signRange { from count longestStreak } } }".into()),
+        ("team", Service, team("signMonth { count streak }")),
+        ("team's years", Service, team(YEAR)),
+        ("check-in", ServiceForNewUser, CHECK_IN.into()),
+        ("repeated check-in", Service, CHECK_IN.into()),
+        ("keyed check-in", ServiceForNewUser, r#"mutation($id: ID) { checkIn(userId: $id, idempotencyKey: "k") { status } }"#.into()),
+        ("check-in and calendar", ServiceForNewUser, "mutation($id: ID) { checkIn(userId: $id) { status signMonth { days { id status } } user { streak { length } } } }".into()),
+        ("adjustWallet", ServiceForNewUser, r#"mutation($id: ID!) { adjustWallet(userId: $id, change: { points: 1 }, idempotencyKey: "k") { status } }"#.into()),
+        ("makeUp", ServiceForNewUser, format!(r#"mutation($id: ID) {{ makeUp(userId: $id, date: "{}", free: true) {{ status }} }}"#, days_ago(9))),
+        ("setTimeZone", ServiceForNewUser, r#"mutation($id: ID) { setTimeZone(userId: $id, timeZone: "Asia/Tokyo") { user { today } } }"#.into()),
+        ("eraseUser", ServiceForNewUser, "mutation($id: ID!) { eraseUser(userId: $id) { userId } }".into()),
+    ]
+}
+
+pub fn service_token() -> String {
+    token(json!({ "scope": "daybit:service" }))
+}
+
+/// The request for each number, made cheaply by writing the number into a finished one.
+pub fn for_new_users(query: &str, first_id: u64) -> impl Fn(u64) -> Vec<u8> + use<> {
+    let template = load::request(&service_token(), query, &json!({ "id": "1000000000" }));
+    let digits = template.len() - r#"1000000000"}}"#.len();
+    move |index| {
+        let mut request = template.clone();
+        request[digits..digits + 10].copy_from_slice(
+            itoa::Buffer::new().format(1_000_000_000 + first_id + index).as_bytes(),
+        );
+        request
+    }
+}
+
+async fn filled(kind: Kind) -> Bench {
+    let (mut rng, days) = (StdRng::seed_from_u64(1), (1..=400).map(days_ago).collect::<Vec<_>>());
+    let all = (0..USERS).flat_map(|user| days.iter().map(move |&date| (user, date)));
+    let rows = all.filter(|(user, _)| user.is_multiple_of(20) || rng.random_ratio(3, 4));
+    let bench = Bench::start(kind, "", |daybit| bench::import(daybit, rows)).await;
+    for field in [
+        r#"setTimeZone(userId: $id, timeZone: "America/Chicago") { user { id } }"#,
+        r#"adjustWallet(userId: $id, change: { freezes: 2 }, idempotencyKey: "set-up") { status }"#,
+        r#"makeUp(userId: $id, date: "2020-01-01", free: true) { status }"#,
+    ] {
+        let (token, query) = (service_token(), format!("mutation($id: ID!) {{ {field} }}"));
+        load::run(&bench, Until::Requests(USERS / 4), |index| {
+            load::request(&token, &query, &json!({ "id": index * 4 }))
+        })
+        .await;
+    }
+    bench
+}
+
+pub async fn run(only: &str) {
+    println!(
+        "{:<10}{:<23}{:>9}{:>9}{:>11}{:>10}",
+        "store", "workload", "req/s", "p99 ms", "daybit µs", "Redis µs"
+    );
+    for kind in [Kind::Redis, Kind::Packed, Kind::Embedded] {
+        let (bench, mut rng) = (filled(kind).await, StdRng::seed_from_u64(2));
+        for (number, (name, sender, query)) in
+            (0..).zip(workloads()).filter(|(_, (name, ..))| name.contains(only))
+        {
+            let mut prepare = |_| {
+                let (user, month) =
+                    (rng.random_range(0..USERS), days_ago(rng.random_range(0..365)).month());
+                let mut variables = json!({ "id": user, "m": month.to_string() });
+                if query.contains("$ids") {
+                    variables["ids"] =
+                        (0..100).map(|_| rng.random_range(0..USERS).to_string()).collect::<Value>();
+                }
+                let token = if sender == Sender::User {
+                    token(json!({ "sub": user }))
+                } else {
+                    service_token()
+                };
+                load::request(&token, &query.replace("$USER", &user.to_string()), &variables)
+            };
+            let prepared: Vec<_> = (0..DISTINCT_REQUESTS).map(&mut prepare).collect();
+            let fresh = for_new_users(&query, number * 10_000_000);
+            let nth = |index: u64| match sender {
+                Sender::ServiceForNewUser => fresh(index),
+                _ => prepared[(index % DISTINCT_REQUESTS) as usize].clone(),
+            };
+            let load::Figures { per_second, p99_millis, micros: [daybit, redis] } =
+                load::run(&bench, Until::Seconds(SECONDS), nth).await;
+            println!(
+                "{:<10}{name:<23}{per_second:>9.0}{p99_millis:>9.1}{daybit:>11.1}{redis:>10.1}",
+                format!("{kind:?}")
+            );
+        }
+    }
+}
