@@ -6,6 +6,8 @@
 use crate::domain::{Invalid, UserId, quoted};
 
 const MARK: char = '\'';
+const MISSING_VALUES: [&str; 9] =
+    ["NULL", "\\N", "None", "undefined", "NaN", "inf", "Infinity", "N/A", "#N/A"];
 
 /// The id as a CSV field that no spreadsheet runs, and that [`read_id`] reads back.
 pub fn id_field(user: &UserId) -> String {
@@ -62,8 +64,13 @@ fn damage(text: &str) -> Option<&'static str> {
         || (is_digits(whole) && is_digits(fraction) && fraction.bytes().all(|digit| digit == b'0'))
     {
         Some("has been formatted as a number; export it again with the column as text")
-    } else if matches!(text, "NULL" | "\\N" | "#N/A" | "#REF!" | "#VALUE!" | "#NAME?") {
+    } else if MISSING_VALUES.iter().any(|missing| missing.eq_ignore_ascii_case(text))
+        || (text.starts_with('#') && text.ends_with(['!', '?']))
+    {
         Some("stands for a missing value")
+    } else if !text.is_empty() && text.chars().all(|digit| matches!(digit, '0'..='9' | '０'..='９'))
+    {
+        Some("has full-width digits, which make it another id than the plain number")
     } else if text.contains(char::REPLACEMENT_CHARACTER) {
         Some("has bytes that could not be decoded; check --encoding")
     } else {

@@ -52,10 +52,12 @@ fn a_bad_or_ambiguous_file_is_refused_by_line_and_cause() {
     let after_a_good_row = |row: &str| {
         format!("user_id,date\r\n\r\n7,2024-03-09\r\n{row}\r\n7,2024-03-10\r\n").into_bytes()
     };
-    let files: [(Vec<u8>, &[&str]); 19] = [
+    let files: [(Vec<u8>, &[&str]); 21] = [
         (after_a_good_row("1.87456E+18,2024-03-10"), &["line 4", "1.87456E+18", "rounded"]),
         (after_a_good_row("7.0,2024-03-10"), &["line 4", "formatted as a number"]),
         (after_a_good_row("NULL,2024-03-10"), &["line 4", "missing value"]),
+        (after_a_good_row("#DIV/0!,2024-03-10"), &["line 4", "missing value"]),
+        (after_a_good_row("７,2024-03-10"), &["line 4", "full-width"]),
         (after_a_good_row(",2024-03-10"), &["line 4", "no user id"]),
         (after_a_good_row("7,09/03/2024"), &["line 4", "--date-format"]),
         (after_a_good_row("7,24-03-09"), &["line 4", "--date-format"]),

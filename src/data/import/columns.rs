@@ -158,10 +158,9 @@ impl Columns {
             return Ok(None);
         }
         if user.is_empty() || date.is_empty() {
-            return Err(Invalid(format!(
-                "the row has no {}",
-                if user.is_empty() { "user id" } else { "date" }
-            )));
+            let lacking = if user.is_empty() { "user id" } else { "date" };
+            let row = quoted(&record.iter().collect::<Vec<_>>().join(","));
+            return Err(Invalid(format!("the row {row} has no {lacking}")));
         }
         let status =
             self.status.map_or(Ok(Status::Signed), |index| self.status(index, at(index)))?;
