@@ -14,7 +14,8 @@ use base64::{Engine, prelude::BASE64_STANDARD};
 use sha2::{Digest, Sha256};
 
 const CDN: &str = "https://cdn.jsdelivr.net/npm";
-const LOCAL_ASSETS: &str = "/playground/assets";
+/// Relative, like every link in the pages, so that a proxy can serve them under a path.
+const LOCAL_ASSETS: &str = "playground/assets";
 
 /// One of GraphiQL's files. 4.1.2, with React 18, is the last release with single-file builds.
 struct Asset {
@@ -51,9 +52,26 @@ const ASSETS: [Asset; 4] = [
     },
 ];
 
-const TOKEN_SCRIPT: &str = include_str!("token.js");
-const CALENDAR_SCRIPT: &[&str] = &[TOKEN_SCRIPT, include_str!("calendar.js")];
-const PLAYGROUND_SCRIPT: &[&str] = &[TOKEN_SCRIPT, include_str!("playground.js")];
+// A page's files are joined in this order into one module, so they share one scope.
+const SHARED_SCRIPT: &str =
+    concat!(include_str!("dom.js"), include_str!("storage.js"), include_str!("token.js"));
+const CALENDAR_SCRIPT: &[&str] = &[
+    SHARED_SCRIPT,
+    include_str!("messages.js"),
+    include_str!("language.js"),
+    include_str!("dates.js"),
+    include_str!("request.js"),
+    include_str!("api.js"),
+    include_str!("month-grid.js"),
+    include_str!("heat-map.js"),
+    include_str!("reward-strip.js"),
+    include_str!("countdown.js"),
+    include_str!("make-up-dialog.js"),
+    include_str!("screens.js"),
+    include_str!("calendar.js"),
+];
+const PLAYGROUND_SCRIPT: &[&str] =
+    &[SHARED_SCRIPT, include_str!("playground-examples.js"), include_str!("playground.js")];
 
 pub struct Pages(Router);
 
@@ -75,7 +93,7 @@ impl Pages {
             match assets {
                 Some(folder) => {
                     router = router.route(
-                        &url,
+                        &format!("/{url}"),
                         fixed(
                             if is_style { "text/css" } else { "text/javascript" },
                             "",
@@ -128,6 +146,8 @@ fn fetch_command(folder: &str) -> String {
 }
 
 fn hash(inline: &str) -> String {
+    // A browser hashes the text as parsed, without the CRs that a Windows checkout adds.
+    let inline = inline.replace("\r\n", "\n");
     format!("'sha256-{}'", BASE64_STANDARD.encode(Sha256::digest(inline)))
 }
 

@@ -1,0 +1,62 @@
+/* exported formatDay, formatMonth, monthName, weekdayNames, shiftMonth, intoWeeks */
+// Dates from the API are calendar dates. Reading and writing them as UTC keeps the browser's own
+// zone from shifting them.
+
+/**
+ * @param {string} date 2020-12-05, or 2020-12 for its first day.
+ * @param {Intl.DateTimeFormatOptions} options
+ */
+function formatDate(date, options) {
+  const key = language + JSON.stringify(options);
+  // A heat map formats hundreds of dates, and a formatter is slow to make.
+  const formatter =
+    formatters.get(key) ?? new Intl.DateTimeFormat(language, { ...options, timeZone: "UTC" });
+  formatters.set(key, formatter);
+  return formatter.format(new Date(date));
+}
+
+/** @type {Map<string, Intl.DateTimeFormat>} */
+const formatters = new Map();
+
+/** @param {string} date */
+function formatDay(date) {
+  return formatDate(date, { dateStyle: "full" });
+}
+
+/** @param {string} month */
+function formatMonth(month) {
+  return formatDate(month, { year: "numeric", month: "long" });
+}
+
+/** @param {string} date */
+function monthName(date) {
+  return formatDate(date, { month: "short" });
+}
+
+/** Monday first, as the API counts. 2024 began on one. */
+function weekdayNames() {
+  return [1, 2, 3, 4, 5, 6, 7].map((day) => formatDate(`2024-01-0${day}`, { weekday: "short" }));
+}
+
+/**
+ * @param {string} month
+ * @param {number} by
+ */
+function shiftMonth(month, by) {
+  const first = new Date(month);
+  first.setUTCMonth(first.getUTCMonth() + by);
+  return first.toISOString().slice(0, 7);
+}
+
+/**
+ * Rows of seven from Monday, with null where a week sticks out.
+ * @template {{weekday: number}} T
+ * @param {T[]} days
+ * @returns {(T | null)[][]}
+ */
+function intoWeeks(days) {
+  const lead = (days[0]?.weekday ?? 1) - 1;
+  return Array.from({ length: Math.ceil((lead + days.length) / 7) }, (_, week) =>
+    Array.from({ length: 7 }, (_, weekday) => days[week * 7 + weekday - lead] ?? null),
+  );
+}
