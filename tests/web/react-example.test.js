@@ -1,0 +1,79 @@
+import assert from "node:assert/strict";
+import { execFileSync, spawn } from "node:child_process";
+import { join } from "node:path";
+import { createInterface } from "node:readline";
+import { before, test } from "node:test";
+import { assertAccessible, assertText, newPage } from "./support/browser.js";
+import { findDay, REWARDS } from "./support/calendar.js";
+import { daysAgo, startServer } from "./support/server.js";
+
+const EXAMPLE = join(import.meta.dirname, "../../examples/react-calendar");
+
+before(() => execFileSync("npm", ["run", "build"], { cwd: EXAMPLE, stdio: "pipe" }));
+
+/** Serves the built example in front of a server, and gives its address. */
+async function serveExample(t, server) {
+  const vite = spawn(
+    process.execPath,
+    ["node_modules/vite/bin/vite.js", "preview", "--host", "127.0.0.1", "--port", "0"],
+    { cwd: EXAMPLE, env: { DAYBIT_URL: server.origin, NO_COLOR: "1" } },
+  );
+  t.after(() => vite.kill());
+  for await (const line of createInterface(vite.stdout)) {
+    const [address] = line.match(/http:\S+/) ?? [];
+    if (address) return address;
+  }
+  assert.fail("vite preview did not start");
+}
+
+/** `sent` lists the page's operations, each with whether it was sent as a hash alone. */
+async function openExample(t, server, token) {
+  const page = await newPage(t);
+  const sent = [];
+  page.on("dialog", (dialog) => dialog.accept());
+  page.on("request", (request) => {
+    const url = new URL(request.url());
+    if (url.pathname !== "/graphql") return;
+    const { operationName, query } = request.postDataJSON() ?? Object.fromEntries(url.searchParams);
+    sent.push(`${operationName} ${query ? "text" : "hash"}`);
+  });
+  await page.goto(`${await serveExample(t, server)}#token=${token}`);
+  return { page, sent };
+}
+
+test("checkIn and makeUp update the whole example from the cache, with no refetch", async (t) => {
+  const server = await startServer(t, { config: REWARDS });
+  server.importHistory("ada", { 1: "SIGNED", 3: "SIGNED" });
+  await server.adjustWallet("ada", { points: 150 });
+  const { page, sent } = await openExample(t, server, server.token("ada"));
+  const assertShown = async ({ ago, status, streak, points, next, count }) => {
+    await assertText(page.locator(".badge b"), streak);
+    await assertText(page.locator("dd").first(), points);
+    await assertText(page.locator(".ladder [aria-current] small"), next);
+    await assertText(page.locator("#year"), new RegExp(`^${count} days`));
+    for (const day of [`[data-date="${daysAgo(ago)}"]`, `.heat-map [title="${daysAgo(ago)}"]`]) {
+      assert.equal(await page.locator(day).getAttribute("class"), status);
+    }
+  };
+
+  await findDay(page, 0);
+  assert.deepEqual(sent.splice(0), ["Overview hash", "Overview text", "Calendar hash", "Calendar text"]);
+  await page.getByRole("button", { name: "Check in" }).click();
+  await assertShown({ ago: 0, status: "SIGNED", streak: "2", points: "152", next: "Day 3", count: 3 });
+  await assertAccessible(page);
+  assert.deepEqual(sent, ["CheckIn hash", "CheckIn text"]);
+
+  const gap = await findDay(page, 2);
+  sent.length = 0;
+  await gap.click();
+  await assertShown({ ago: 2, status: "MADE_UP", streak: "4", points: "52", next: "Day 5", count: 4 });
+  await findDay(page, 0);
+  await assertAccessible(page);
+  assert.deepEqual(sent, ["MakeUp hash", "MakeUp text"]);
+  assert.deepEqual(page.faults, []);
+});
+
+test("the example asks for a new token when the server refuses one", async (t) => {
+  const { page } = await openExample(t, await startServer(t), "not-a-token");
+  await assertText(page.getByRole("alert"), /^Open this page with a new token/);
+});

@@ -1,0 +1,36 @@
+// Steps that the tests of the calendar page and of the React example share.
+
+import { newPage } from "./browser.js";
+import { daysAgo } from "./server.js";
+
+export const REWARDS = `
+[rewards]
+ladder = [1, 2, 5, 5, 5, 5, 20]
+reset = "never"
+
+[make_up]
+price = 100
+`;
+
+export async function openCalendar(t, server, user, options) {
+  const page = await newPage(t, options);
+  await page.goto(`${server.origin}/#token=${server.token(user)}`);
+  await page.locator("#calendar").waitFor();
+  return page;
+}
+
+/** Finds a day of this month or the last, turning to its month if need be. */
+export async function findDay(page, ago) {
+  const date = daysAgo(ago);
+  const shown = await page.locator("[data-date]").first().getAttribute("data-date");
+  if (shown.slice(0, 7) !== date.slice(0, 7)) {
+    await page.getByRole("button", { name: date < shown ? /Previous month|上个月/ : /Next month|下个月/ }).click();
+  }
+  const day = page.locator(`[data-date="${date}"]`);
+  await day.waitFor();
+  return day;
+}
+
+export async function statusOf(page, ago) {
+  return (await findDay(page, ago)).getAttribute("data-status");
+}
