@@ -29,32 +29,24 @@ pub async fn run() {
             "variables",
             format!(
                 "query({}) {{ users(ids: [{}]) {{ id }} }}",
-                numbered(1_900, "$a#:ID=1"),
-                numbered(1_900, "$a#")
+                numbered(1_000, "$a#:ID=1"),
+                numbered(1_000, "$a#")
             ),
         ),
         (
-            "operations",
+            "unused fragments",
             format!(
-                "{} fragment f on Query {{ {} }}",
-                numbered(1_400, "query q#{...f}"),
-                "__typename ".repeat(4_000)
-            ),
-        ),
-        (
-            "operations with a variable",
-            format!(
-                "{} fragment f on Query {{ {} }}",
-                numbered(700, "query q#($a:ID!){...f}"),
-                numbered(700, "a#:user(id:$a){id}")
+                "{{ me {{ id }} }} {} fragment g on Query {{ {} }}",
+                numbered(700, "fragment f# on Query{...g}"),
+                "...h ".repeat(3_000)
             ),
         ),
         (
             "fragments",
             format!(
                 "{{ {} }} {}",
-                numbered(1_300, "...f#"),
-                numbered(1_300, "fragment f# on Query{me{id}}")
+                numbered(1_000, "...f#"),
+                numbered(1_000, "fragment f# on Query{me{id}}")
             ),
         ),
         (

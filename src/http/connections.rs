@@ -2,12 +2,8 @@
 
 use std::{io, net::ToSocketAddrs, pin::pin, sync::Arc, time::Duration};
 
-use axum::Router;
-use hyper::server::conn::http1;
-use hyper_util::{
-    rt::{TokioIo, TokioTimer},
-    service::TowerToHyperService,
-};
+use hyper::{server::conn::http1, service::service_fn};
+use hyper_util::rt::{TokioIo, TokioTimer};
 use tokio::{
     io::AsyncWriteExt,
     net::{TcpListener, TcpSocket, TcpStream},
@@ -16,7 +12,7 @@ use tokio::{
 };
 use tokio_io_timeout::TimeoutWriter;
 
-use super::reply;
+use super::{reply, routes::Routes};
 use crate::service::Code;
 
 const BACKLOG: u32 = 4_096;
@@ -41,10 +37,11 @@ pub fn listen(address: &str) -> io::Result<TcpListener> {
 
 pub async fn serve(
     listener: TcpListener,
-    router: Router,
+    routes: Routes,
     limits: ConnectionLimits,
     shutdown: impl Future<Output = ()>,
 ) {
+    let routes = Arc::new(routes);
     let places = Arc::new(Semaphore::new(limits.most as usize));
     let (stop, stopping) = watch::channel(());
     let mut shutdown = pin!(shutdown);
@@ -56,7 +53,7 @@ pub async fn serve(
         match (accepted, places.clone().try_acquire_owned()) {
             (Ok((stream, _)), Ok(place)) => {
                 let connection =
-                    connection(stream, router.clone(), limits.timeout, stopping.clone());
+                    connection(stream, routes.clone(), limits.timeout, stopping.clone());
                 tokio::spawn(async move {
                     connection.await;
                     drop(place);
@@ -79,7 +76,7 @@ pub async fn serve(
 
 async fn connection(
     mut stream: TcpStream,
-    router: Router,
+    routes: Arc<Routes>,
     patience: Duration,
     mut stopping: watch::Receiver<()>,
 ) {
@@ -91,10 +88,10 @@ async fn connection(
         let mut builder = http1::Builder::new();
         // The head's time-out starts when the last reply ends, so it covers idleness too.
         builder.timer(TokioTimer::new()).header_read_timeout(patience).max_buf_size(BUFFER_BYTES);
-        let mut connection = pin!(
-            builder
-                .serve_connection(TokioIo::new(Box::pin(writer)), TowerToHyperService::new(router))
-        );
+        let mut connection = pin!(builder.serve_connection(
+            TokioIo::new(Box::pin(writer)),
+            service_fn(|request| routes.call(request))
+        ));
         // A connection's failure is its client's doing, and there is nobody left to tell.
         tokio::select! {
             biased;

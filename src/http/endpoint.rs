@@ -3,17 +3,19 @@
 
 use std::{
     panic::AssertUnwindSafe,
+    pin::pin,
     sync::Arc,
     time::{Duration, Instant},
 };
 
 use axum::{
-    body::{Body, Bytes, HttpBody},
+    BoxError,
+    body::{Bytes, HttpBody},
     extract::Request,
     http::{HeaderValue, Method, StatusCode, header, request::Parts},
     response::Response,
 };
-use futures_util::FutureExt;
+use futures_util::{FutureExt, future::poll_immediate};
 use http_body_util::{BodyExt, LengthLimitError, Limited};
 
 use super::{
@@ -29,6 +31,11 @@ use crate::{
     service::{Call, Code, Service},
 };
 
+/// hyper's body, or axum's.
+pub trait RequestBody: HttpBody<Data = Bytes, Error: Into<BoxError>> + Send {}
+
+impl<B: HttpBody<Data = Bytes, Error: Into<BoxError>> + Send> RequestBody for B {}
+
 pub struct Endpoint {
     pub service: Arc<Service>,
     pub api: Api,
@@ -41,7 +48,7 @@ pub struct Endpoint {
 }
 
 impl Endpoint {
-    pub async fn handle(&self, request: Request) -> Response {
+    pub async fn handle(&self, request: Request<impl RequestBody>) -> Response {
         let start = Instant::now();
         let (head, body) = request.into_parts();
         let media = Media::accepted(&head.headers);
@@ -59,10 +66,11 @@ impl Endpoint {
         });
         let (mut response, errors) = reply::respond(outcome, media.unwrap_or(Media::Json));
 
-        let (id, elapsed) = (self.log.id_for(&head.headers), start.elapsed());
+        let elapsed = start.elapsed();
         self.metrics.count(response.status(), elapsed, &errors);
-        self.log.record(&id, response.status(), elapsed, &errors);
-        response.headers_mut().insert(REQUEST_ID, id);
+        if let Some(id) = self.log.record(&head.headers, response.status(), elapsed, &errors) {
+            response.headers_mut().insert(REQUEST_ID, id);
+        }
         if head.method == Method::GET {
             // A cached answer would hide a later check-in.
             response
@@ -72,7 +80,7 @@ impl Endpoint {
         response
     }
 
-    async fn run(&self, head: &Parts, body: Body) -> Result<Reply, Rejection> {
+    async fn run(&self, head: &Parts, body: impl RequestBody) -> Result<Reply, Rejection> {
         if !matches!(head.method, Method::GET | Method::POST) {
             return Err(Rejection::wrong_method("GET, POST", "send GraphQL with GET or POST"));
         }
@@ -94,7 +102,7 @@ impl Endpoint {
         Ok(self.api.execute(request, Call { service: self.service.clone(), caller, now }).await?)
     }
 
-    async fn read(&self, body: Body) -> Result<Bytes, Rejection> {
+    async fn read(&self, body: impl RequestBody) -> Result<Bytes, Rejection> {
         let most = self.max_body_bytes;
         let too_large = || {
             Rejection::new(
@@ -106,7 +114,13 @@ impl Endpoint {
         if body.size_hint().lower() > most as u64 {
             return Err(too_large());
         }
-        match tokio::time::timeout(self.body_timeout, Limited::new(body, most).collect()).await {
+        // A body nearly always comes with its head, and then needs no timer.
+        let mut whole = pin!(Limited::new(body, most).collect());
+        let read = match poll_immediate(&mut whole).await {
+            Some(read) => Ok(read),
+            None => Box::pin(tokio::time::timeout(self.body_timeout, whole)).await,
+        };
+        match read {
             Ok(Ok(collected)) => Ok(collected.to_bytes()),
             Ok(Err(error)) if error.is::<LengthLimitError>() => Err(too_large()),
             Ok(Err(_)) => Err(Code::BadRequest.because("the request's body was cut short").into()),

@@ -36,7 +36,7 @@ impl Default for RequestLog {
 
 impl RequestLog {
     /// The id that a proxy or the client gave, if it is harmless; else a new one.
-    pub fn id_for(&self, headers: &HeaderMap) -> HeaderValue {
+    fn id_for(&self, headers: &HeaderMap) -> HeaderValue {
         let is_harmless = |id: &&HeaderValue| {
             let is_plain = |byte: &u8| byte.is_ascii_alphanumeric() || b"-_.:=".contains(byte);
             (1..=MAX_ID_BYTES).contains(&id.len()) && id.as_bytes().iter().all(is_plain)
@@ -45,13 +45,21 @@ impl RequestLog {
         given.unwrap_or_else(|| self.next_id.fetch_add(1, Ordering::Relaxed).into())
     }
 
+    /// Returns the request's id, unless it has no use: none was given and there is no line to find.
     pub fn record(
         &self,
-        id: &HeaderValue,
+        headers: &HeaderMap,
         status: StatusCode,
         elapsed: Duration,
         errors: &[Error],
-    ) {
+    ) -> Option<HeaderValue> {
+        if errors.is_empty()
+            && !tracing::enabled!(tracing::Level::DEBUG)
+            && !headers.contains_key(REQUEST_ID)
+        {
+            return None;
+        }
+        let id = self.id_for(headers);
         let (request_id, status, micros) =
             (id.to_str().unwrap_or_default(), status.as_u16(), elapsed.as_micros() as u64);
         let own_failure =
@@ -78,5 +86,6 @@ impl RequestLog {
             }
             _ => tracing::debug!(request_id, status, micros, "request answered"),
         }
+        Some(id)
     }
 }

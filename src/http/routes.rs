@@ -1,4 +1,4 @@
-use std::{sync::Arc, time::Duration};
+use std::{convert::Infallible, sync::Arc, time::Duration};
 
 use axum::{
     Router,
@@ -7,17 +7,42 @@ use axum::{
     response::{IntoResponse, Response},
     routing::{any, get},
 };
+use hyper::{body::Incoming, service::Service};
+use hyper_util::service::TowerToHyperService;
 use tower_http::cors::{AllowHeaders, AllowOrigin, CorsLayer};
 
 use super::{HttpOptions, endpoint::Endpoint, pages::Pages, request_log::REQUEST_ID};
 
 const PREFLIGHT_LIFETIME: Duration = Duration::from_hours(2);
 
-pub fn public(endpoint: &Arc<Endpoint>, pages: Pages, options: &HttpOptions) -> Router {
+const GRAPHQL_PATH: &str = "/graphql";
+
+/// What a listener serves.
+pub struct Routes {
+    router: TowerToHyperService<Router>,
+    endpoint: Option<Arc<Endpoint>>,
+}
+
+impl Routes {
+    /// A GraphQL request that needs no CORS skips the router, which allocates for each request.
+    pub async fn call(&self, request: Request<Incoming>) -> Result<Response, Infallible> {
+        match &self.endpoint {
+            Some(endpoint)
+                if request.uri().path() == GRAPHQL_PATH
+                    && !request.headers().contains_key(header::ORIGIN) =>
+            {
+                Ok(endpoint.handle(request).await)
+            }
+            _ => Box::pin(self.router.call(request)).await,
+        }
+    }
+}
+
+pub fn public(endpoint: &Arc<Endpoint>, pages: Pages, options: &HttpOptions) -> Routes {
     let graphql = async |State(endpoint): State<Arc<Endpoint>>, request: Request| {
         endpoint.handle(request).await
     };
-    let mut api = Router::new().route("/graphql", any(graphql));
+    let mut api = Router::new().route(GRAPHQL_PATH, any(graphql));
     if !options.cors_origins.is_empty() {
         let cors = CorsLayer::new()
             .allow_origin(AllowOrigin::list(
@@ -29,13 +54,15 @@ pub fn public(endpoint: &Arc<Endpoint>, pages: Pages, options: &HttpOptions) -> 
             .max_age(PREFLIGHT_LIFETIME);
         api = api.layer(cors);
     }
-    api.route("/healthz", get(async || "ok\n"))
+    let router = api
+        .route("/healthz", get(async || "ok\n"))
         .route("/readyz", get(ready))
         .with_state(endpoint.clone())
-        .merge(pages.routes())
+        .merge(pages.routes());
+    Routes { router: TowerToHyperService::new(router), endpoint: Some(endpoint.clone()) }
 }
 
-pub fn metrics(endpoint: &Arc<Endpoint>) -> Router {
+pub fn metrics(endpoint: &Arc<Endpoint>) -> Routes {
     let scrape = async |State(endpoint): State<Arc<Endpoint>>| {
         let text = endpoint.metrics.render(&endpoint.service).await;
         (
@@ -43,7 +70,8 @@ pub fn metrics(endpoint: &Arc<Endpoint>) -> Router {
             text,
         )
     };
-    Router::new().route("/metrics", get(scrape)).with_state(endpoint.clone())
+    let router = Router::new().route("/metrics", get(scrape)).with_state(endpoint.clone());
+    Routes { router: TowerToHyperService::new(router), endpoint: None }
 }
 
 async fn ready(State(endpoint): State<Arc<Endpoint>>) -> Response {

@@ -7,7 +7,7 @@ use apollo_compiler::{
 };
 use async_graphql::Pos;
 
-use super::{Refusal, too_deep};
+use super::{Refusal, expansion, too_deep};
 use crate::{config::Limits, service::Code};
 
 const MAX_ERRORS: usize = 10;
@@ -30,16 +30,10 @@ pub fn validated(
             .into());
     }
     let parsed = parsed.map_err(|invalid| refusal(Code::ParseFailed, &invalid.errors))?;
-    parsed.to_executable_validate(schema).map_err(|invalid| {
-        let mut names =
-            invalid.errors.iter().filter_map(|diagnostic| diagnostic.error.unstable_error_name());
-        if names.any(|name| {
-            matches!(name, "DeeplyNestedType" | "RecursionLimitError" | "RecursionError")
-        }) {
-            return too_deep(limits).into();
-        }
-        refusal(Code::ValidationFailed, &invalid.errors)
-    })
+    expansion::check(&parsed, limits)?;
+    parsed
+        .to_executable_validate(schema)
+        .map_err(|invalid| refusal(Code::ValidationFailed, &invalid.errors))
 }
 
 fn refusal(code: Code, diagnostics: &DiagnosticList) -> Refusal {

@@ -5,6 +5,7 @@ mod bindings;
 mod coerce;
 mod cost;
 mod document;
+mod expansion;
 mod persisted;
 mod plan;
 mod planner;
@@ -60,16 +61,17 @@ enum Prepared {
     DependsOn(Arc<[Switch]>),
 }
 
-/// The document, the operation's name and, if it has switches, their settings.
+/// The document, the operation's name and, if it has switches, their settings. These are `None`
+/// rather than empty, since comparing empty slices takes 100 ns on some CPUs.
 #[derive(Clone, PartialEq, Eq, Hash)]
-struct Key(Box<str>, Box<str>, Box<[bool]>);
+struct Key(Box<str>, Option<Box<str>>, Option<Box<[bool]>>);
 
 #[derive(Hash)]
-struct BorrowedKey<'a>(&'a str, &'a str, &'a [bool]);
+struct BorrowedKey<'a>(&'a str, Option<&'a str>, Option<&'a [bool]>);
 
 impl Equivalent<Key> for BorrowedKey<'_> {
     fn equivalent(&self, key: &Key) -> bool {
-        (self.0, self.1, self.2) == (&*key.0, &*key.1, &*key.2)
+        (self.0, self.1, self.2) == (&*key.0, key.1.as_deref(), key.2.as_deref())
     }
 }
 
@@ -113,7 +115,8 @@ impl Gate {
                 return Err(Code::BadRequest.because("the request has no query").into());
             }
         };
-        let name = request.operation_name.as_ref().map_or("", |name| &name.0);
+        let name =
+            request.operation_name.as_ref().map(|name| &*name.0).filter(|name| !name.is_empty());
         let variables = request.variables.unwrap_or_default();
         let plan = self.plan(query, name, &variables)?;
         if let (Some(persisted), Some(_)) = (&persisted, &request.query) {
@@ -134,15 +137,20 @@ impl Gate {
         Ok(Admitted { plan, bindings, max_months, values })
     }
 
-    fn plan(&self, query: &str, name: &str, variables: &Variables) -> Result<Arc<Plan>, Refusal> {
+    fn plan(
+        &self,
+        query: &str,
+        name: Option<&str>,
+        variables: &Variables,
+    ) -> Result<Arc<Plan>, Refusal> {
         let setting = |switch: &Switch| match variables.get(&switch.variable) {
             Some(given) => *given == Value::Boolean(true),
             None => switch.default,
         };
         let settings = |switches: &[Switch]| switches.iter().map(setting).collect::<Box<[bool]>>();
-        let cached = match self.cache.get(&BorrowedKey(query, name, &[])) {
+        let cached = match self.cache.get(&BorrowedKey(query, name, None)) {
             Some(Prepared::DependsOn(switches)) => {
-                self.cache.get(&BorrowedKey(query, name, &settings(&switches)))
+                self.cache.get(&BorrowedKey(query, name, Some(&settings(&switches))))
             }
             other => other,
         };
@@ -153,10 +161,13 @@ impl Gate {
         let document = document::validated(query, &self.schema, &self.limits)?;
         let (plan, switches) =
             planner::plan(&document, query, name, &self.schema, &self.limits, &setting)?;
-        let (plan, key) = (Arc::new(plan), |settings| Key(query.into(), name.into(), settings));
-        self.cache.insert(key(settings(&switches)), Prepared::Plan(plan.clone()));
-        if !switches.is_empty() {
-            self.cache.insert(key(Box::default()), Prepared::DependsOn(switches.into()));
+        let (plan, key) =
+            (Arc::new(plan), |settings| Key(query.into(), name.map(Box::from), settings));
+        if switches.is_empty() {
+            self.cache.insert(key(None), Prepared::Plan(plan.clone()));
+        } else {
+            self.cache.insert(key(Some(settings(&switches))), Prepared::Plan(plan.clone()));
+            self.cache.insert(key(None), Prepared::DependsOn(switches.into()));
         }
         Ok(plan)
     }

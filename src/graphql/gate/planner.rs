@@ -1,4 +1,4 @@
-//! Turns a valid operation into a [`Plan`], within a budget, since fragments expand exponentially.
+//! Turns a valid operation, whose expansion has been bounded, into a [`Plan`].
 
 use std::sync::OnceLock;
 
@@ -15,7 +15,6 @@ use super::{
     coerce::{self, variables_in},
     cost::Size,
     plan::{Argument, Composite, Field, Plan, Switch, Variable},
-    too_deep,
 };
 use crate::{
     config::Limits,
@@ -23,24 +22,22 @@ use crate::{
     service::{Code, Result},
 };
 
-/// `name` is empty if the request gave none. Also returns the switches, whose settings are
-/// built into the plan.
+/// Also returns the switches, whose settings are built into the plan.
 pub fn plan(
     document: &Valid<ExecutableDocument>,
     source: &str,
-    name: &str,
+    name: Option<&str>,
     schema: &Schema,
     limits: &Limits,
     setting: &dyn Fn(&Switch) -> bool,
 ) -> Result<(Plan, Vec<Switch>)> {
-    let operation =
-        document.operations.get(Some(name).filter(|name| !name.is_empty())).map_err(|_| {
-            Code::ValidationFailed.because(match name {
-                "" => "the document has several operations, so the request needs an operationName"
-                    .to_owned(),
-                name => format!("the document has no operation named {}", quoted(name)),
-            })
-        })?;
+    let operation = document.operations.get(name).map_err(|_| {
+        Code::ValidationFailed.because(match name {
+            None => "the document has several operations, so the request needs an operationName"
+                .to_owned(),
+            Some(name) => format!("the document has no operation named {}", quoted(name)),
+        })
+    })?;
     let variable = |definition: &Node<ast::VariableDefinition>| {
         let default = definition
             .default_value
@@ -74,7 +71,7 @@ pub fn plan(
             .map(|switch| switch.variable.clone())
             .collect(),
         has_conditions: false,
-        selections_seen: 0,
+
         argument_bytes: 0,
         plan: Plan {
             is_mutation: operation.is_mutation(),
@@ -84,7 +81,7 @@ pub fn plan(
             bytes: 0,
         },
     };
-    let fields = planner.fields(&[&operation.selection_set], 1)?;
+    let fields = planner.fields(&[&operation.selection_set])?;
     if operation.is_mutation() && fields.len() > limits.mutation_fields.get() {
         return Err(Code::LimitExceeded.because(format!(
             "the request has more than {} mutation fields",
@@ -117,20 +114,18 @@ struct Planner<'a> {
     line_starts: Vec<usize>,
     switched_on: foldhash::HashSet<Name>,
     has_conditions: bool,
-    selections_seen: usize,
+
     argument_bytes: usize,
     plan: Plan,
 }
 
 impl<'a> Planner<'a> {
-    fn fields(&mut self, sets: &[&'a SelectionSet], depth: usize) -> Result<Vec<Field>> {
+    fn fields(&mut self, sets: &[&'a SelectionSet]) -> Result<Vec<Field>> {
         let mut groups = Groups::default();
         for set in sets {
-            self.collect(set, &mut groups)?;
+            self.collect(set, &mut groups);
         }
-        if !groups.is_empty() && depth > self.limits.nesting.get() {
-            return Err(too_deep(self.limits));
-        }
+
         let mut fields = Vec::with_capacity(groups.len());
         for (key, occurrences) in groups {
             let first = occurrences[0];
@@ -152,7 +147,7 @@ impl<'a> Planner<'a> {
                     .into_bytes()
                     .into(),
                 arguments,
-                children: self.fields(&child_sets, depth + 1)?,
+                children: self.fields(&child_sets)?,
                 place: OnceLock::new(),
                 size: Size::of(&first.definition),
             });
@@ -161,15 +156,8 @@ impl<'a> Planner<'a> {
     }
 
     /// No abstract type has more than one member, so a fragment that is valid always applies.
-    fn collect(&mut self, set: &'a SelectionSet, groups: &mut Groups<'a>) -> Result<()> {
+    fn collect(&mut self, set: &'a SelectionSet, groups: &mut Groups<'a>) {
         for selection in &set.selections {
-            self.selections_seen += 1;
-            let most = self.limits.document_tokens.get();
-            if self.selections_seen > most {
-                return Err(Code::LimitExceeded.because(format!(
-                    "with its fragments expanded, the document has more than {most} selections"
-                )));
-            }
             if self.is_left_out(selection.directives()) {
                 continue;
             }
@@ -178,15 +166,12 @@ impl<'a> Planner<'a> {
                     groups.entry(field.response_key()).or_default().push(field)
                 }
                 Selection::InlineFragment(fragment) => {
-                    self.collect(&fragment.selection_set, groups)?
+                    self.collect(&fragment.selection_set, groups)
                 }
-                Selection::FragmentSpread(spread) => self.collect(
-                    &self.document.fragments[&spread.fragment_name].selection_set,
-                    groups,
-                )?,
+                Selection::FragmentSpread(spread) => self
+                    .collect(&self.document.fragments[&spread.fragment_name].selection_set, groups),
             }
         }
-        Ok(())
     }
 
     fn is_left_out(&mut self, directives: &DirectiveList) -> bool {

@@ -8,8 +8,9 @@ use std::{num::NonZeroU32, sync::Arc};
 
 use axum::http::{HeaderMap, header};
 use jsonwebtoken::{Algorithm, DecodingKey};
-use quick_cache::{Weighter, sync::Cache};
+use quick_cache::sync::Cache;
 use serde::Deserialize;
+use sha2::{Digest, Sha256};
 
 pub use self::secret::Secret;
 use self::{claims::Grant, provider::Provider};
@@ -18,9 +19,7 @@ use crate::{
     service::{Caller, Code, Error, Result},
 };
 
-const CACHE_BYTES: u64 = 16 << 20;
-/// What the cache spends on an entry, beside its token.
-const ENTRY_BYTES: u64 = 160;
+const CACHED_TOKENS: usize = 50_000;
 
 /// The `[auth]` table of the configuration.
 #[derive(Clone, PartialEq, Deserialize)]
@@ -79,20 +78,12 @@ struct Verified {
     key_set: u64,
 }
 
-#[derive(Clone)]
-struct Bytes;
-
-impl Weighter<Box<[u8]>, Verified> for Bytes {
-    fn weight(&self, token: &Box<[u8]>, _: &Verified) -> u64 {
-        ENTRY_BYTES + token.len() as u64
-    }
-}
-
 pub struct Authenticator {
     options: AuthOptions,
     secret: Option<DecodingKey>,
     provider: Option<Arc<Provider>>,
-    verified: Cache<Box<[u8]>, Verified, Bytes>,
+    /// By the token's SHA-256, which takes the same room whatever the token's size.
+    verified: Cache<[u8; 32], Verified>,
 }
 
 impl Authenticator {
@@ -101,11 +92,7 @@ impl Authenticator {
             options: options.clone(),
             secret: secret.map(Secret::decoding_key).transpose()?,
             provider: Provider::start(options)?,
-            verified: Cache::with_weighter(
-                (CACHE_BYTES / ENTRY_BYTES / 2) as usize,
-                CACHE_BYTES,
-                Bytes,
-            ),
+            verified: Cache::new(CACHED_TOKENS),
         })
     }
 
@@ -119,15 +106,16 @@ impl Authenticator {
             .1
             .trim_ascii();
 
+        let digest: [u8; 32] = Sha256::digest(token).into();
         let key_set = self.provider.as_ref().map_or(0, |provider| provider.key_set());
         if let Some(verified) =
-            self.verified.get(token).filter(|verified| verified.key_set == key_set)
+            self.verified.get(&digest).filter(|verified| verified.key_set == key_set)
         {
             return verified.grant.at(now);
         }
         let grant = Box::pin(self.verify(token)).await?;
         let caller = grant.clone().at(now)?;
-        self.verified.insert(token.into(), Verified { grant, key_set });
+        self.verified.insert(digest, Verified { grant, key_set });
         Ok(caller)
     }
 

@@ -1,7 +1,7 @@
 //! Sends a batch of commits to commit.lua. A worker has one batch under way at a time, and numbers
 //! them, so that Redis can tell a batch that is sent again from a new one.
 
-use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 
 use deadpool_redis::redis::{self, RedisWrite};
 use foldhash::{HashSet, HashSetExt};
@@ -26,15 +26,24 @@ pub struct CommitWorker {
     script: &'static Script,
     memo_key: String,
     batches_sent: AtomicU64,
+    /// As of the last batch. With none, events are left out, and the script checks that they may be.
+    has_consumers: AtomicBool,
 }
 
 impl CommitWorker {
     pub fn new(shared: Shared, partition: Partition, script: &'static Script) -> Self {
         let memo_key = shared.keys.commit_memo(partition, rand::random());
-        Self { shared, partition, script, memo_key, batches_sent: AtomicU64::new(0) }
+        Self {
+            shared,
+            partition,
+            script,
+            memo_key,
+            batches_sent: 0.into(),
+            has_consumers: true.into(),
+        }
     }
 
-    fn add(&self, call: &mut Call, commit: &Commit) {
+    fn add(&self, call: &mut Call, commit: &Commit, with_events: bool) {
         let (keys, partition) = (&self.shared.keys, Partition::of(&commit.user));
         for Edit { cell, guard, action } in &commit.edits {
             keys.locate(call, &commit.user, partition, cell);
@@ -56,7 +65,7 @@ impl CommitWorker {
                 call.arguments.arg(commit.at.unix_seconds());
             }
         }
-        for event in &commit.events {
+        for event in commit.events.iter().filter(|_| with_events) {
             call.shape.push(b'v');
             call.other_keys.write_arg(keys.events(partition).as_bytes());
             call.arguments.write_arg(event);
@@ -64,13 +73,30 @@ impl CommitWorker {
         call.shape.push(b';');
     }
 
-    fn request(&self, mut call: Call) -> Request {
+    fn request(&self, commits: &[&Commit], with_events: bool) -> Request {
         let Shared { link, keys, replicas, .. } = &self.shared;
+        let mut call = Call::with_room(commits.iter().map(|commit| commit.weight()).sum());
+        commits.iter().for_each(|commit| self.add(&mut call, commit, with_events));
         call.other_keys.arg(keys.consumers(self.partition)).arg(&self.memo_key);
-        call.arguments.arg(self.batches_sent.fetch_add(1, Ordering::Relaxed) + 1);
+        call.arguments.arg(with_events).arg(self.batches_sent.fetch_add(1, Ordering::Relaxed) + 1);
         call.arguments.arg(link.timeout.as_secs() + MEMO_MARGIN_SECONDS);
         let request = Request::read(keys.slot(self.partition), call.into_command(self.script));
         request.running(self.script).writing(*replicas, link)
+    }
+
+    /// A letter for each commit.
+    async fn send(&self, commits: &[&Commit], deadline: Instant) -> Result<Vec<u8>> {
+        loop {
+            let request = self.request(commits, self.has_consumers.load(Ordering::Relaxed));
+            let reply = self.shared.meter.time("commit", self.shared.link.send(&request, deadline));
+            let redis::Value::BulkString(mut letters) = reply.await? else {
+                return Err(StoreError::damaged("a commit's reply has the wrong shape"));
+            };
+            self.has_consumers.store(letters.pop() == Some(b'y'), Ordering::Relaxed);
+            if letters.len() == commits.len() {
+                return Ok(letters);
+            }
+        }
     }
 }
 
@@ -88,21 +114,15 @@ impl Worker for CommitWorker {
     async fn run(&self, jobs: Vec<Vec<Commit>>, deadline: Instant) -> Result<Vec<Vec<Verdict>>> {
         // The script checks every guard before it writes, so a user's second commit that writes
         // would be checked against values that their first is about to replace.
-        let (mut call, mut writers, mut is_sent) =
-            (Call::default(), HashSet::with_capacity(jobs.len()), Vec::new());
+        let mut writers = HashSet::with_capacity(jobs.len());
+        let (mut sent, mut is_sent) =
+            (Vec::with_capacity(jobs.len()), Vec::with_capacity(jobs.len()));
         for commit in jobs.iter().flatten() {
-            is_sent.push(commit.edits.is_empty() || writers.insert(&commit.user));
-            if is_sent.last() == Some(&true) {
-                self.add(&mut call, commit);
-            }
+            let is_first = commit.edits.is_empty() || writers.insert(&commit.user);
+            sent.extend(is_first.then_some(commit));
+            is_sent.push(is_first);
         }
-        let request = self.request(call);
-        let reply =
-            self.shared.meter.time("commit", self.shared.link.send(&request, deadline)).await?;
-        let redis::Value::BulkString(letters) = reply else {
-            return Err(StoreError::damaged("a commit's reply has the wrong shape"));
-        };
-        let mut letters = letters.into_iter();
+        let mut letters = self.send(&sent, deadline).await?.into_iter();
         let mut verdicts =
             is_sent.into_iter().map(|is_sent| match is_sent.then(|| letters.next()).flatten() {
                 Some(b'S') => Verdict::Stored,

@@ -138,10 +138,9 @@ impl Discovery {
     async fn ask<T: FromRedisValue>(&self, node: &Node, command: &Cmd) -> RedisResult<T> {
         let mut commands = pipe();
         commands.add_command(command.clone());
-        let replies = tokio::time::timeout(self.patience, node.send(Lane::Reads, &commands)).await;
+        let replies = tokio::time::timeout(self.patience, node.send(Lane::Main, &commands)).await;
         let replies = replies.unwrap_or_else(|elapsed| Err(io::Error::from(elapsed).into()));
-        let reply =
-            replies.inspect_err(|_| node.disconnect(Lane::Reads))?.pop().unwrap_or_default();
+        let reply = replies.inspect_err(|_| node.disconnect(Lane::Main))?.pop().unwrap_or_default();
         Ok(from_redis_value(reply)?)
     }
 }

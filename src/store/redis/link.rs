@@ -41,7 +41,7 @@ impl Request {
     pub fn read(slot: u16, command: Cmd) -> Self {
         let mut commands = Pipeline::with_capacity(2);
         commands.add_command(command);
-        Self { slot, lane: Lane::Reads, commands, script: None, replicas: 0 }
+        Self { slot, lane: Lane::Main, commands, script: None, replicas: 0 }
     }
 
     /// Names the script that the command runs, to be loaded where Redis lacks it.
@@ -55,7 +55,7 @@ impl Request {
             let patience_ms = (link.timeout.as_millis() as u64 / 4).max(1);
             self.commands.cmd("WAIT").arg(replicas).arg(patience_ms);
         }
-        Self { lane: Lane::Writes, replicas, ..self }
+        Self { lane: if replicas > 0 { Lane::Waiting } else { Lane::Main }, replicas, ..self }
     }
 }
 

@@ -15,11 +15,11 @@ use parking_lot::Mutex;
 
 use super::{RedisOptions, address::Host};
 
-/// Reads have a connection apart from writes, since WAIT blocks the one that it is sent on.
+/// Writes that wait for replicas have a connection of their own, since WAIT blocks it.
 #[derive(Clone, Copy)]
 pub enum Lane {
-    Reads,
-    Writes,
+    Main,
+    Waiting,
 }
 
 /// How to connect to any host of one deployment.

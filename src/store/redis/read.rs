@@ -1,6 +1,6 @@
 //! Reads a batch of cells in one command: MGET where they are all plain strings, else read.lua.
 
-use deadpool_redis::redis::{self, Cmd};
+use deadpool_redis::redis;
 use tokio::time::Instant;
 
 use super::{
@@ -10,8 +10,6 @@ use super::{
     script::{self, Call},
 };
 use crate::store::{Partition, Read, Result, StoreError, Value, batcher::Worker};
-
-const USUAL_KEY_BYTES: usize = 32;
 
 pub struct ReadWorker {
     pub shared: Shared,
@@ -24,8 +22,7 @@ impl ReadWorker {
         let (keys, reads) = (&self.shared.keys, jobs.iter().flatten());
         let mut kinds = reads.clone().flat_map(|read| &read.cells).map(|cell| keys.kind(cell));
         let all_strings = kinds.all(|kind| matches!(kind, Kind::String | Kind::Month));
-        let strings = Cmd::with_capacity(cell_count + 1, cell_count * USUAL_KEY_BYTES);
-        let mut call = Call { strings, ..Call::default() };
+        let mut call = Call::with_room(cell_count);
         if all_strings {
             call.strings.arg("MGET");
         }

@@ -4,6 +4,8 @@ use std::sync::LazyLock;
 
 use deadpool_redis::redis::{self, Arg, Cmd, RedisWrite, cmd};
 
+const USUAL_ARGUMENT_BYTES: usize = 32;
+
 pub struct Script {
     pub source: String,
     hash: String,
@@ -23,7 +25,6 @@ impl Script {
 }
 
 /// The keys and arguments of a script call, in the order that cells.lua expects.
-#[derive(Default)]
 pub struct Call {
     pub shape: Vec<u8>,
     pub strings: Cmd,
@@ -34,6 +35,19 @@ pub struct Call {
 }
 
 impl Call {
+    pub fn with_room(cells: usize) -> Self {
+        let list = |count: usize| Cmd::with_capacity(count, count * USUAL_ARGUMENT_BYTES);
+        let (shape, scratch) =
+            (Vec::with_capacity(3 * cells), Vec::with_capacity(2 * USUAL_ARGUMENT_BYTES));
+        Self {
+            shape,
+            strings: list(cells + 1),
+            other_keys: Cmd::new(),
+            arguments: Cmd::new(),
+            scratch,
+        }
+    }
+
     pub fn into_command(self, script: &Script) -> Cmd {
         let count = |list: &Cmd| list.args_iter().len();
         let mut command = script.command(count(&self.strings) + count(&self.other_keys));

@@ -69,8 +69,17 @@ pub fn oversized() -> Vec<Oversized> {
         plain("nesting of types", "32", format!("query($a: {}", "[".repeat(100_000))),
         with_id("nesting of variables", "32", list(), nested(33)),
         with_id("nesting of JSON", "128", list(), nested(200)),
-        plain("fragments that double", "20000", fragments(40, 2)),
+        plain("fragments that double", "20000", fragments(30, 2)),
         plain("a chain of fragments", "32", fragments(900, 1)),
+        plain(
+            "operations that share a fragment",
+            "20000",
+            format!(
+                "{} fragment f on Query {{ {} }}",
+                numbered(1_400, "query q#{...f}"),
+                "__typename ".repeat(4_000)
+            ),
+        ),
         plain("aliases", "20000", me(&numbered(20_000, "a#:id"))),
         plain(
             "aliased calendars",

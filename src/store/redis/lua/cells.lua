@@ -11,11 +11,18 @@ local MOVED_OUT = '\255'
 -- Lua can unpack only so many values at once. Even, so that no pair is split.
 local SLICE = 4000
 
-local strings = string_count > 0 and call('MGET', unpack(KEYS, 1, math.min(string_count, SLICE)))
-for first = SLICE + 1, string_count, SLICE do
-  local values = call('MGET', unpack(KEYS, first, math.min(string_count, first + SLICE - 1)))
-  for index = 1, #values do strings[first + index - 1] = values[index] end
+-- The list that `slice` gives of the positions from 1 to `count`, a part at a time.
+local function in_slices(count, slice)
+  local all = count > 0 and slice(1, math.min(count, SLICE)) or {}
+  for first = SLICE + 1, count, SLICE do
+    local part = slice(first, math.min(count, first + SLICE - 1))
+    for index = 1, #part do all[first + index - 1] = part[index] end
+  end
+  return all
 end
+
+local letters = in_slices(#shape, function(first, last) return { string.byte(shape, first, last) } end)
+local strings = in_slices(string_count, function(first, last) return call('MGET', unpack(KEYS, first, last)) end)
 
 local string_at, key_at, arg_at = 0, string_count, 2
 

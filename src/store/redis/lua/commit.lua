@@ -1,14 +1,14 @@
--- Applies a batch of commits, each if its guards hold, and returns a letter for each: S stored,
--- C conflict, T a key of another type. No two commits of a batch are for one user.
+-- Applies a batch of commits, each if its guards hold, and returns a letter for each (S stored,
+-- C conflict, T a key of another type) and then y or n for whether there are consumers. No two
+-- commits of a batch are for one user.
 --
 -- The shape has three letters an edit (kind, guard, action), `v` for an event and `;` at the end of
--- a commit. The last two keys are the sender's memo and a consumers hash; the last two arguments
--- are the batch's number and the seconds for which to keep the memo.
+-- a commit. The last two keys are a consumers hash and the sender's memo. The last three arguments
+-- are 1 if the batch has its events, the batch's number, and the seconds for which to keep the memo.
 local NIL, EQUAL, KEEP, PUT, EVENT, END = string.byte('nekpv;', 1, -1)
 local PAGE_LAST_BYTE, SMALL_HASH_VALUE_BYTES, RECEIPTS_SAMPLED = 16377, 64, 4
 local memo_key, consumers_key = KEYS[#KEYS], KEYS[#KEYS - 1]
-local batch, memo_seconds = ARGV[#ARGV - 1], ARGV[#ARGV]
-local byte = string.byte
+local has_events, batch, memo_seconds = ARGV[#ARGV - 2] == '1', ARGV[#ARGV - 1], ARGV[#ARGV]
 
 -- A batch that is sent again, because its reply was lost, gets its first answer.
 local last_batch, last_verdicts = string.match(call('GET', memo_key) or '0:', '^(%d+):(.*)$')
@@ -21,10 +21,12 @@ elseif tonumber(last_batch) > tonumber(batch) then
 end
 
 local has_consumers = call('HLEN', consumers_key) > 1
+if has_consumers and not has_events then return 'y' end
 
 -- Scripts do not roll back, so the writes are only listed until everything has been checked.
 local sets, set_count, commands, command_count, new_months, new_month_count
-local thinned_pages = {}
+-- Pages that exist, and receipt hashes that the batch has met.
+local is_known, thinned_pages = {}, {}
 
 local function later(command)
   command_count = command_count + 1
@@ -40,23 +42,21 @@ local function put_receipt(key, field, value)
   end
   local seconds = math.max(struct.unpack('>I8', value) - now, 1)
   later { 'HSET', key, field, value }
-  later { 'EXPIRE', key, seconds, 'NX' }
-  later { 'EXPIRE', key, seconds, 'GT' }
+  -- GT takes a key with no TTL as living for ever.
+  if #sample == 0 then later { 'EXPIRE', key, seconds, 'NX' } end
+  if #sample > 0 or is_known[key] then later { 'EXPIRE', key, seconds, 'GT' } end
+  is_known[key] = true
 end
 
-local function put(kind, current, key, place, own_key)
-  local value = next_arg()
-  if kind == MONTH and current then
+local function put(kind, value, current, key, place, own_key)
+  if kind == MONTH then
     later { 'SET', key, value, 'KEEPTTL' }
-  elseif kind == MONTH or kind == STRING then
-    sets[set_count + 1], sets[set_count + 2], set_count = key, value, set_count + 2
-    if kind == MONTH then
-      new_month_count = new_month_count + 1
-      new_months[new_month_count] = key
-    end
   elseif kind == SLOT then
     -- A page that is left to grow takes twice the memory.
-    if not current and call('EXISTS', key) == 0 then later { 'SETRANGE', key, PAGE_LAST_BYTE, '\0' } end
+    if not (current or is_known[key]) then
+      is_known[key] = call('EXISTS', key) == 1
+      if not is_known[key] then later { 'SETRANGE', key, PAGE_LAST_BYTE, '\0' } end
+    end
     later { 'BITFIELD', key, 'SET', 'u31', place, math.floor(struct.unpack('>I4', value) / 2) }
   elseif kind == RECEIPT then
     put_receipt(key, place, value)
@@ -86,34 +86,46 @@ end
 local function plan(check_types)
   string_at, key_at, arg_at = 0, string_count, 2
   sets, set_count, commands, command_count, new_months, new_month_count = {}, 0, {}, 0, {}, 0
-  local verdicts, verdict, at, length = {}, 'S', 1, #shape
+  local verdicts, verdict_count, verdict, at, length = {}, 0, 'S', 1, #letters
   local kept_sets, kept_commands, kept_months = 0, 0, 0
   while at <= length do
-    local kind, guard, action = byte(shape, at, at + 2)
+    local kind = letters[at]
     if kind == END then
       if verdict == 'S' then
         kept_sets, kept_commands, kept_months = set_count, command_count, new_month_count
       else
         set_count, command_count, new_month_count = kept_sets, kept_commands, kept_months
       end
-      verdicts[#verdicts + 1], verdict, at = verdict, 'S', at + 1
+      verdict_count = verdict_count + 1
+      verdicts[verdict_count], verdict, at = verdict, 'S', at + 1
     elseif kind == EVENT then
       local key, event = next_key(), next_arg()
       if has_consumers then later { 'RPUSH', key, event } end
       at = at + 1
     else
+      local guard, action = letters[at + 1], letters[at + 2]
       local current, key, place, own_key = read(kind)
       if (guard == NIL and current) or (guard == EQUAL and current ~= next_arg()) then verdict = 'C' end
-      if action == PUT then
-        if check_types and kind == MONTH and not current and call('EXISTS', key) == 1 then verdict = 'T' end
-        put(kind, current, key, place, own_key)
-      elseif action ~= KEEP and current then
-        delete(kind, key, place, own_key)
+      if action ~= PUT then
+        if action ~= KEEP and current then delete(kind, key, place, own_key) end
+      elseif kind == STRING or (kind == MONTH and not current) then
+        -- These have no TTL to keep, so one MSET writes them all.
+        arg_at = arg_at + 1
+        sets[set_count + 1] = key
+        sets[set_count + 2] = ARGV[arg_at]
+        set_count = set_count + 2
+        if kind == MONTH then
+          if check_types and call('EXISTS', key) == 1 then verdict = 'T' end
+          new_month_count = new_month_count + 1
+          new_months[new_month_count] = key
+        end
+      else
+        put(kind, next_arg(), current, key, place, own_key)
       end
       at = at + 3
     end
   end
-  return table.concat(verdicts)
+  return table.concat(verdicts) .. (has_consumers and 'y' or 'n')
 end
 
 local verdicts = plan(false)

@@ -1,6 +1,6 @@
 -- Reads one cell for each letter of the shape, all as one snapshot.
 local values = {}
-for index = 1, #shape do
-  values[index] = read(string.byte(shape, index))
+for index = 1, #letters do
+  values[index] = read(letters[index])
 end
 return values
