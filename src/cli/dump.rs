@@ -3,11 +3,11 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use anyhow::Context;
+use anyhow::{Context, ensure};
 use clap::Args;
 
 use super::settings;
-use crate::{config::Config, data, store::IfMissing};
+use crate::{config::Config, data};
 
 #[derive(Args)]
 pub struct Dump {
@@ -17,7 +17,13 @@ pub struct Dump {
 
 impl Dump {
     pub async fn run(self, config: &Config) -> anyhow::Result<()> {
-        let (service, _) = settings::open(config, IfMissing::Fail).await?;
+        let (service, opened) = settings::open_to_read(config).await?;
+        // Such as a volume that is not mounted, whose empty dump would replace a good one.
+        let is_no_store = opened.is_unused() && !service.has_users().await?;
+        ensure!(
+            !is_no_store,
+            "there is no store at --store: daybit has never used it, and no key fits --key-template"
+        );
         let cannot_write = || format!("cannot write {}", self.file.display());
         let totals = if self.file.as_os_str() == "-" {
             data::dump(&service, io::stdout()).await?

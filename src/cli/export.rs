@@ -7,7 +7,6 @@ use crate::{
     config::Config,
     data,
     domain::{Day, Month, Span, UserId},
-    store::IfMissing,
 };
 
 #[derive(Args)]
@@ -27,7 +26,7 @@ impl Export {
     pub async fn run(self, config: &Config) -> anyhow::Result<()> {
         let to = self.to.unwrap_or(Month::LAST.last_day());
         let span = Span::between(self.from.unwrap_or(Day::FIRST.min(to)), to)?;
-        let (service, _) = settings::open(config, IfMissing::Fail).await?;
+        let (service, _) = settings::open_to_read(config).await?;
         data::export(&service, self.user, span, &mut io::stdout()).await?;
         Ok(io::stdout().flush()?)
     }

@@ -48,10 +48,9 @@ impl Import {
         if !self.dry_run {
             opened.save_record().await?;
         }
-        let added = checked
-            .store(&service, self.dry_run)
-            .await
-            .context("the import stopped part way; run it again to finish it")?;
+        let added = checked.store(&service, self.dry_run).await.context(
+            "the import stopped part way; once the cause is gone, run it again to finish it",
+        )?;
         let verb = if self.dry_run { "Would add" } else { "Added" };
         super::print(format!(
             "{verb} {} from {rows} of {users}; {} already there.\n",

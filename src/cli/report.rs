@@ -1,7 +1,7 @@
 use clap::{Args, ValueEnum};
 
 use super::settings;
-use crate::{config::Config, data, domain::Month, store::IfMissing};
+use crate::{config::Config, data, domain::Month};
 
 #[derive(Args)]
 pub struct Report {
@@ -25,7 +25,7 @@ enum Format {
 
 impl Report {
     pub async fn run(self, config: &Config) -> anyhow::Result<()> {
-        let (service, _) = settings::open(config, IfMissing::Fail).await?;
+        let (service, _) = settings::open_to_read(config).await?;
         let report = data::Report::gather(&service, self.month).await?;
         super::print(match self.format {
             Format::Text => report.to_text(),

@@ -75,6 +75,11 @@ impl Settings {
     }
 }
 
+/// A Redis that could lose data is still fit to read, not least in order to leave it.
+pub async fn open_to_read(config: &Config) -> anyhow::Result<(Service, Opened)> {
+    open(&Config { allow_data_loss: true, ..config.clone() }, IfMissing::Fail).await
+}
+
 pub async fn open(config: &Config, if_missing: IfMissing) -> anyhow::Result<(Service, Opened)> {
     let opened = store::open(&config.store_options()?, if_missing).await?;
     Ok((Service::new(&opened, config.service_options(), Arc::new(SystemClock)), opened))

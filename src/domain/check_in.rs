@@ -58,7 +58,8 @@ impl History {
             DayStatus::Signed | DayStatus::MadeUp => {
                 return refuse(CheckInStatus::AlreadyCheckedIn);
             }
-            DayStatus::Frozen => WalletChange::freezes(1),
+            // Only an import can show today as frozen, and no freeze was spent on it.
+            DayStatus::Frozen if date < self.today.date => WalletChange::freezes(1),
             _ => WalletChange::NONE,
         };
         let reward = self.reward(policy, date)?;

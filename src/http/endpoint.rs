@@ -84,10 +84,12 @@ impl Endpoint {
         if !matches!(head.method, Method::GET | Method::POST) {
             return Err(Rejection::wrong_method("GET, POST", "send GraphQL with GET or POST"));
         }
-        let _place = self.admission.enter()?;
+
         let now = self.service.now();
         let caller = self.authenticator.caller(&head.headers, now.instant).await?;
         self.admission.check_rate(&caller)?;
+        // Only now, so that forged tokens that wait for the provider's keys cannot take every place.
+        let _place = self.admission.enter()?;
 
         let bytes;
         let request = if head.method == Method::GET {

@@ -51,6 +51,10 @@ impl Service {
         groups.map_ok(work).try_buffered(Self::CALLS_AT_ONCE)
     }
 
+    pub async fn has_users(&self) -> Result<bool> {
+        Ok(self.store.scan().try_any(async |users| !users.is_empty()).await?)
+    }
+
     /// All of each user, with any `extra` cells, as of one moment.
     pub async fn load_whole(
         &self,
@@ -105,7 +109,7 @@ impl Service {
                     match decide(&item, snapshot.loaded()?) {
                         Ok(Decision { outcome, change: Some(change) }) if !dry_run => {
                             commits.push(commit(snapshot, Some(&change), now, None));
-                            pending.push((item, outcome));
+                            pending.push((index, item, outcome));
                         }
                         Ok(decision) => total += u64::from(decision.outcome),
                         Err(need) => {
@@ -118,8 +122,12 @@ impl Service {
             items = Vec::new();
             let verdicts =
                 if commits.is_empty() { Vec::new() } else { self.store.commit(commits).await? };
-            for ((item, outcome), verdict) in pending.into_iter().zip(verdicts) {
-                if is_stored(verdict)? { total += u64::from(outcome) } else { items.push(item) }
+            for ((index, item, outcome), verdict) in pending.into_iter().zip(verdicts) {
+                if is_stored(verdict, &snapshots[index].user)? {
+                    total += u64::from(outcome)
+                } else {
+                    items.push(item)
+                }
             }
             if items.is_empty() {
                 return Ok(total);
@@ -131,8 +139,9 @@ impl Service {
 
     /// Stores commits that rest on no decision, and so have no conflict to resolve.
     pub async fn store_all(&self, commits: Vec<Commit>) -> Result<()> {
-        for verdict in self.store.commit(commits).await? {
-            is_stored(verdict)?.then_some(()).ok_or_else(contended)?;
+        let users: Vec<_> = commits.iter().map(|commit| commit.user.clone()).collect();
+        for (verdict, user) in self.store.commit(commits).await?.into_iter().zip(users) {
+            is_stored(verdict, &user)?.then_some(()).ok_or_else(contended)?;
         }
         Ok(())
     }

@@ -97,15 +97,22 @@ impl Call {
         self.check_consumer("events", name)?;
         let (store, partitions) = (&self.service.store, partitions_of(worker)?);
         let (mut ranges, mut room, mut has_more) = (Vec::new(), first as u64, false);
-        for (&partition, state) in
-            partitions.iter().zip(store.log_states(partitions.clone()).await?)
-        {
-            let after = *state.cursors.get(name).ok_or_else(|| unknown(name))?;
+        let states = store.log_states(partitions.clone()).await?;
+        let cursors = states
+            .iter()
+            .map(|state| state.cursors.get(name).copied().ok_or_else(|| unknown(name)));
+        let cursors: Vec<u64> = cursors.collect::<Result<_>>()?;
+        // Each acknowledgement moves the start, so that busy partitions cannot starve the others.
+        let start =
+            crc32fast::hash(&cursors.iter().sum::<u64>().to_be_bytes()) as usize % partitions.len();
+        for index in (start..partitions.len()).chain(0..start) {
+            let (partition, state, after) = (partitions[index], &states[index], cursors[index]);
             let last = state.head.clamp(after, after + room);
             room -= last - after;
             has_more |= last < state.head;
             ranges.extend((last > after).then_some(LogRange { partition, after, last }));
         }
+        ranges.sort_by_key(|range| range.partition);
         let cursor = Cursor(ranges.iter().map(|range| (range.partition, range.last)).collect());
         let entries = store.log_entries(ranges).await?.into_iter().flatten();
         let events = entries

@@ -139,7 +139,7 @@ impl Call {
                 if let Some(retry) = receipt {
                     self.add_receipt(&mut commit, retry, &outcome);
                 }
-                if !is_stored(store.commit(vec![commit]).await?[0])? {
+                if !is_stored(store.commit(vec![commit]).await?[0], &write.user)? {
                     Box::pin(back_off(attempt)).await;
                     continue;
                 }
@@ -214,12 +214,14 @@ pub(super) fn commit(
     }
 }
 
-pub(super) fn is_stored(verdict: Verdict) -> Result<bool> {
+pub(super) fn is_stored(verdict: Verdict, user: &UserId) -> Result<bool> {
     match verdict {
         Verdict::Stored => Ok(true),
         Verdict::Conflict => Ok(false),
-        Verdict::WrongType => Err(Code::Unavailable
-            .because("the month's key in the store holds something other than a bitmap")),
+        Verdict::WrongType => Err(Code::Unavailable.because(format!(
+            "a month's key of user {} holds something other than a bitmap",
+            quoted(user.as_str())
+        ))),
     }
 }
 

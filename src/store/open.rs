@@ -131,6 +131,11 @@ pub async fn open(options: &StoreOptions, if_missing: IfMissing) -> anyhow::Resu
 }
 
 impl Opened {
+    /// Whether daybit has never written here.
+    pub fn is_unused(&self) -> bool {
+        self.stored_record.is_none()
+    }
+
     /// Stores the record if it is new or has changed. Whatever will write calls this first.
     pub async fn save_record(&mut self) -> anyhow::Result<()> {
         let (old, new) = (self.stored_record.as_deref(), self.record.encode());

@@ -166,7 +166,8 @@ async fn a_dump_that_cannot_be_restored_whole_writes_nothing() {
 
 #[tokio::test]
 async fn another_programs_keys_move_to_a_cluster() {
-    let (redis, cluster) = (Redis::start("").await, Store::new(Kind::Cluster).await);
+    let (redis, cluster) = (Redis::start("appendonly no").await, Store::new(Kind::Cluster).await);
+    assert_mentions(&Daybit::at(&redis.url()).fail("dump empty.dump"), &["no store"]);
     redis.run::<()>("SETBIT sign:{ann}:202403 8 1");
     redis.run::<()>("SET sign:total:all 5");
     let dump = Daybit::at(&redis.url())

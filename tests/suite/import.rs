@@ -52,7 +52,7 @@ fn a_bad_or_ambiguous_file_is_refused_by_line_and_cause() {
     let after_a_good_row = |row: &str| {
         format!("user_id,date\r\n\r\n7,2024-03-09\r\n{row}\r\n7,2024-03-10\r\n").into_bytes()
     };
-    let files: [(Vec<u8>, &[&str]); 21] = [
+    let files: [(Vec<u8>, &[&str]); 22] = [
         (after_a_good_row("1.87456E+18,2024-03-10"), &["line 4", "1.87456E+18", "rounded"]),
         (after_a_good_row("7.0,2024-03-10"), &["line 4", "formatted as a number"]),
         (after_a_good_row("NULL,2024-03-10"), &["line 4", "missing value"]),
@@ -60,6 +60,7 @@ fn a_bad_or_ambiguous_file_is_refused_by_line_and_cause() {
         (after_a_good_row("７,2024-03-10"), &["line 4", "full-width"]),
         (after_a_good_row(",2024-03-10"), &["line 4", "no user id"]),
         (after_a_good_row("7,09/03/2024"), &["line 4", "--date-format"]),
+        (after_a_good_row("7,2024115"), &["line 4", "--date-format"]),
         (after_a_good_row("7,24-03-09"), &["line 4", "--date-format"]),
         (after_a_good_row("7,2023-02-29"), &["line 4", "calendar"]),
         (after_a_good_row("7,45360"), &["line 4", "spreadsheet"]),
@@ -149,6 +150,15 @@ async fn no_exported_cell_is_a_formula_and_every_id_comes_back() {
     for id in ids {
         assert_eq!(copy.read(id, "signed").await["signed"], true, "{id}");
     }
+}
+
+#[tokio::test]
+async fn an_imported_frozen_today_gives_no_freeze_back() {
+    let (store, today) = (Store::embedded().await, days_ago(0).to_string());
+    Daybit::on(&store).import(format!("uid,date,status\n1,{today},FROZEN\n"), "");
+    let app = App::on(&store, &today).await;
+    app.check_in("1").await;
+    assert_eq!(app.wallet("1").await, [1, 0, 0]);
 }
 
 async fn an_import_runs_beside_a_server_and_pays_nothing(store: Store) {

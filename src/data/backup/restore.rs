@@ -65,8 +65,7 @@ impl CheckedDump {
 
     pub async fn check_fits(&self, service: &Service) -> anyhow::Result<()> {
         self.hardest_id.iter().try_for_each(|id| service.record.admit(id))?;
-        let has_users = service.store.scan().try_any(async |users| !users.is_empty()).await?;
-        ensure!(!has_users, "the store is not empty: it has users");
+        ensure!(!service.has_users().await?, "the store is not empty: it has users");
         ensure!(
             service.consumers().await?.is_empty(),
             "the store is not empty: it has event consumers"

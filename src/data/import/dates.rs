@@ -85,7 +85,9 @@ pub fn read(text: &str, format: Option<&DateFormat>) -> Result<When, Invalid> {
     if let Some(date) = Day::read(text) {
         return Ok(When::Date(date));
     }
-    let starts_with_year = text.bytes().take(4).filter(u8::is_ascii_digit).count() == 4;
+    // Seven digits, as in 2025115, could be January or November.
+    let starts_with_year =
+        matches!(text.bytes().take_while(u8::is_ascii_digit).count(), 4 | 8 | 14);
     // A two-digit year would fit these too, and could as well be a day.
     let has_full_year =
         |when: &When| !matches!(when, When::Date(date) if date.month().year() < 1000);

@@ -97,29 +97,59 @@ pub async fn read_csv(
     while let Some(chunk) = chunks.recv().await {
         look_up_zones(service, &chunk, &now, &mut rules).await?;
         rows += chunk.len() as u64;
+        let mut unwritable = Vec::new();
         for Row { line, user, when, status } in chunk {
             service.record.admit(&user).map_err(|invalid| anyhow!("line {line}: {invalid}"))?;
             let date = match when {
                 When::Date(date) => date,
                 When::Instant(instant) => rules[&user].date_at(instant),
             };
-            if date > latest {
-                bail!("line {line}: {date} has not begun in any time zone");
-            } else if date < Day::FIRST {
+            if date < Day::FIRST {
                 bail!("line {line}: {date} is before history starts, on {}", Day::FIRST);
-            } else if date < horizon {
-                bail!(
-                    "line {line}: {date} has been pruned; the store takes days from {horizon} on"
-                );
+            } else if date < horizon || date > latest {
+                unwritable.push((line, user.clone(), date));
             }
             months.entry((user, date.month())).or_default().0[status as usize] |=
                 MonthBits::day(date.number());
+        }
+        match first_new(service, &unwritable, &now).await? {
+            Some((line, date)) if date > latest => {
+                bail!("line {line}: {date} has not begun in any time zone")
+            }
+            Some((line, date)) => {
+                bail!("line {line}: {date} has been pruned; the store takes days from {horizon} on")
+            }
+            None => {}
         }
     }
     parser.await??;
     let mut months: Vec<UserMonth> = months.into_iter().collect();
     months.sort_unstable_by(|one, other| one.0.cmp(&other.0));
     Ok(CheckedFile { rows, months })
+}
+
+/// The first of these days that the store does not have. An export can list a day that could not
+/// be written now, and reading it back changes nothing.
+async fn first_new(
+    service: &Service,
+    rows: &[(u64, UserId, Day)],
+    now: &Now,
+) -> anyhow::Result<Option<(u64, Day)>> {
+    let start = |(_, user, date): &(u64, UserId, Day)| {
+        let mut snapshot = Snapshot::new(user.clone());
+        snapshot.want(Cell::Month(date.month()));
+        snapshot
+    };
+    let mut snapshots: Vec<Snapshot> = rows.iter().map(start).collect();
+    Snapshot::load_all(&mut snapshots, &*service.store, now).await;
+    for (&(line, _, date), snapshot) in rows.iter().zip(&snapshots) {
+        let history = snapshot.loaded()?;
+        let frozen = history.account().marks_in(date.month()).frozen;
+        if !history.is_signed(date)? && !frozen.has(date.number()) {
+            return Ok(Some((line, date)));
+        }
+    }
+    Ok(None)
 }
 
 /// Finds the day rule of each user who has an instant in the chunk.

@@ -72,7 +72,7 @@ fn counts(title: String, counts: Vec<(String, u64)>) -> Chart {
 fn rate((label, retention): (&str, &Retention)) -> Bar {
     let (returned, cohort) = (HumanCount(retention.returned), HumanCount(retention.cohort));
     let value = retention.rate.map_or_else(
-        || "no users yet".into(),
+        || "nobody to count".into(),
         |rate| format!("{:.1}% ({returned} of {cohort})", 100.0 * rate),
     );
     Bar { label: label.into(), share: retention.rate.unwrap_or(0.0), value }

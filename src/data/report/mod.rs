@@ -33,7 +33,7 @@ pub struct Report {
     new_users: u64,
     check_ins: u64,
     daily_active_users: Vec<DayCount>,
-    /// The twelve months that end with this one.
+    /// The twelve months that end with this one, less any that were pruned.
     monthly_trend: Vec<MonthCount>,
     streaks: Vec<StreakBand>,
     retention: Retentions,
@@ -95,13 +95,20 @@ impl Report {
         let now = service.now();
         let month = month.unwrap_or(now.today.date.month());
         ensure!(month <= now.today.date.month(), "--month {month} has not begun");
+        let horizon = service.horizon().await?;
+        ensure!(
+            month >= horizon,
+            "--month {month} is not all there: the store is whole from {horizon} on"
+        );
         let mut report = Self::empty(month, now.today.date, now.rule.zone.name());
+        // Of a pruned month, only the users with long streaks are left.
+        report.monthly_trend.retain(|trend| trend.month >= horizon);
         let load = async |users: Vec<Listed>| Ok(service.load_whole(&users, &[], &now).await?);
         let (bar, mut groups) =
             (progress::bar("Counting", "users", None), pin!(service.for_all_users(&load)));
         while let Some(snapshots) = groups.try_next().await? {
             for snapshot in &snapshots {
-                report.count(snapshot.loaded()?)?;
+                report.count(snapshot.loaded()?, horizon)?;
             }
             bar.inc(snapshots.len() as u64);
         }
@@ -140,7 +147,7 @@ impl Report {
         }
     }
 
-    fn count(&mut self, history: &History) -> Result<(), Need> {
+    fn count(&mut self, history: &History, horizon: Month) -> Result<(), Need> {
         let (signed, today) = (history.signed(self.month)?, history.today().date);
         self.monthly_active_users += u64::from(!signed.is_empty());
         self.check_ins += u64::from(signed.count());
@@ -157,7 +164,7 @@ impl Report {
             band.users += 1;
         }
 
-        if !history.signed(self.month.plus(-1))?.is_empty() {
+        if self.month > horizon && !history.signed(self.month.plus(-1))?.is_empty() {
             self.retention.month_to_month.count(!signed.is_empty());
         }
         let mut earlier = history.loaded_months().iter().filter(|&&(month, _)| month < self.month);

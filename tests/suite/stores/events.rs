@@ -86,6 +86,19 @@ async fn each_consumer_has_its_own_place(store: Store) {
     assert_eq!(app.drain("fast").await[0]["date"], "2025-01-08");
 }
 
+#[tokio::test]
+async fn a_busy_user_does_not_starve_a_quiet_one() {
+    let store = Store::embedded().await;
+    let app = App::on(&store, "2025-01-02").await;
+    app.create_consumer("pay").await;
+    app.check_in("63").await;
+    for _ in 0..20 {
+        app.give("1", "points: 1").await;
+        app.acknowledge("pay", &app.page("pay", "first: 1").await).await;
+    }
+    assert_eq!(app.drain("pay").await[0]["userId"], "1");
+}
+
 async fn workers_share_out_the_users(store: Store) {
     let app = App::on(&store, "2025-01-02").await;
     app.create_consumer("pay").await;

@@ -33,6 +33,17 @@ async fn pruning_keeps_live_streaks_and_pays_no_milestone_again(store: Store) {
     assert_eq!(daybit.exported().len(), before.len() - 4 - 5 - 1);
     assert_eq!(app.streak("3").await, streak);
     assert_mentions(&daybit.run("prune --keep-months 12"), &["Dropped 0"]);
+    assert_mentions(&daybit.import(daybit.run("export"), ""), &["Added 0 days"]);
+
+    assert_mentions(
+        &daybit.fail(&format!("report --month {}", horizon.plus(-1))),
+        &["not all there"],
+    );
+    let report: Value =
+        serde_json::from_str(&daybit.run(&format!("report --month {horizon} --format json")))
+            .unwrap();
+    assert_eq!(report["monthly_trend"], json!([{ "month": horizon.to_string(), "users": 2 }]));
+    assert_eq!(report["retention"]["month_to_month"]["rate"], Value::Null);
 
     for user in ["1", "4"] {
         let field = format!(r#"checkIn(userId: {user}, date: "{}") {{ status }}"#, day(-1));
