@@ -9,6 +9,7 @@ mod cursor;
 mod error;
 mod events;
 mod histories;
+mod newcomers;
 mod snapshot;
 mod write;
 
@@ -16,7 +17,6 @@ use std::{sync::Arc, time::Duration};
 
 use parking_lot::Mutex;
 
-use self::write::UserQueues;
 pub use self::{
     actions::{AdjustWallet, CheckInRequest, MakeUpRequest},
     caller::{Caller, Scope},
@@ -28,6 +28,7 @@ pub use self::{
     snapshot::Snapshot,
     write::Written,
 };
+use self::{newcomers::Newcomers, write::UserQueues};
 use crate::{
     domain::{Now, Policy},
     store::{Opened, Record, Store},
@@ -48,6 +49,7 @@ pub struct Service {
     pub policy: Policy,
     keep_receipts_for: Duration,
     queues: UserQueues,
+    newcomers: Newcomers,
     clock: Arc<dyn Clock>,
     /// Saves working out the server's date again within one second.
     last_reading: Mutex<Now>,
@@ -61,6 +63,7 @@ impl Service {
             policy: options.policy,
             keep_receipts_for: options.keep_receipts_for,
             queues: UserQueues::new(options.queue_timeout),
+            newcomers: Newcomers::default(),
             last_reading: Mutex::new(Now::new(clock.now(), &opened.record.day_rule())),
             clock,
         }

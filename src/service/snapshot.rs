@@ -140,6 +140,15 @@ impl Snapshot {
         }
     }
 
+    /// In place of a load, takes every wanted cell to be empty. Only a commit can confirm that.
+    pub fn assume_empty(&mut self, now: &Now) -> Result<()> {
+        self.absorb(&mut std::iter::repeat(None), now)
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.stored.iter().all(|(_, value)| value.is_none())
+    }
+
     fn absorb(&mut self, values: &mut impl Iterator<Item = Value>, now: &Now) -> Result<()> {
         let first_new = self.stored.len();
         self.stored.extend(self.wanted.drain(..).zip(values));

@@ -111,6 +111,7 @@ impl Call {
         let store = &*self.service.store;
         let _turn = self.service.queues.turn(&write.user).await?;
         for attempt in 0..MAX_ATTEMPTS {
+            let is_guess = attempt == 0 && self.service.newcomers.are_likely();
             let mut snapshot = Snapshot::new(write.user.clone());
             snapshot.want(
                 write
@@ -120,7 +121,11 @@ impl Call {
             );
             snapshot.want_months(write.likely.0, write.likely.1);
             let (decision, replayed) = loop {
-                Snapshot::load_all(std::slice::from_mut(&mut snapshot), store, &self.now).await;
+                if is_guess {
+                    snapshot.assume_empty(&self.now)?;
+                } else {
+                    Snapshot::load_all(std::slice::from_mut(&mut snapshot), store, &self.now).await;
+                }
                 let history = snapshot.loaded()?;
                 if let Some(outcome) = self.replay(&snapshot, write.retry.as_ref())? {
                     break (Decision::refuse(outcome), true);
@@ -131,6 +136,12 @@ impl Call {
                 };
             };
             let Decision { outcome, change } = decision;
+            if !is_guess {
+                self.service.newcomers.note(snapshot.is_empty());
+            } else if change.is_none() {
+                // With nothing to store, a read is the cheaper way to be sure.
+                continue;
+            }
             // A plain token's refusals are not kept, so that no user can fill the store.
             let keeps_receipt = !replayed && (change.is_some() || self.is_service());
             let receipt = write.retry.as_ref().filter(|_| keeps_receipt);

@@ -63,3 +63,27 @@ async fn an_empty_poll_is_one_round_trip_and_a_check_in_two() {
     .await;
     assert_eq!(proxy.take_traffic().1, 2);
 }
+
+#[tokio::test]
+async fn a_wave_of_new_users_skips_its_reads_and_a_returning_user_is_still_paid_right() {
+    let redis = Redis::start("").await;
+    let (proxy, app) = watched(&redis, "").await;
+    app.deliver("regular", "2025-06-13", "2025-06-14").await;
+    let mut newcomers = 0..;
+    let mut wave = async || {
+        for user in newcomers.by_ref().take(40) {
+            proxy.take_traffic();
+            assert_eq!(app.check_in(&user.to_string()).await["pointsAwarded"], 1);
+        }
+        assert_eq!(proxy.take_traffic().1, 1);
+    };
+    wave().await;
+    assert_eq!(app.check_in("regular").await["pointsAwarded"], 3);
+    wave().await;
+    assert_eq!(app.check_in("regular").await["status"], "ALREADY_CHECKED_IN");
+    wave().await;
+    assert_eq!(app.give("regular", "points: -6").await, "ADJUSTED");
+    wave().await;
+    let mend = app.mutate(r#"makeUp(userId: "regular", date: "2025-06-14") { status }"#).await;
+    assert_eq!(mend["status"], "ALREADY_CHECKED_IN");
+}
