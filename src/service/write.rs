@@ -65,6 +65,12 @@ pub(super) struct Retry {
     arguments_digest: [u8; 16],
 }
 
+impl Retry {
+    fn cell(&self) -> Cell {
+        Cell::Receipt(self.receipt_name.clone())
+    }
+}
+
 /// What a write is, apart from its decision.
 pub(super) struct Write {
     pub user: UserId,
@@ -112,30 +118,8 @@ impl Call {
         let _turn = self.service.queues.turn(&write.user).await?;
         for attempt in 0..MAX_ATTEMPTS {
             let is_guess = attempt == 0 && self.service.newcomers.are_likely();
-            let mut snapshot = Snapshot::new(write.user.clone());
-            snapshot.want(
-                write
-                    .retry
-                    .as_ref()
-                    .map_or(Cell::Account, |retry| Cell::Receipt(retry.receipt_name.clone())),
-            );
-            snapshot.want_months(write.likely.0, write.likely.1);
-            let (decision, replayed) = loop {
-                if is_guess {
-                    snapshot.assume_empty(&self.now)?;
-                } else {
-                    Snapshot::load_all(std::slice::from_mut(&mut snapshot), store, &self.now).await;
-                }
-                let history = snapshot.loaded()?;
-                if let Some(outcome) = self.replay(&snapshot, write.retry.as_ref())? {
-                    break (Decision::refuse(outcome), true);
-                }
-                match decide(history) {
-                    Ok(decision) => break (decision, false),
-                    Err(need) => snapshot.meet(need),
-                };
-            };
-            let Decision { outcome, change } = decision;
+            let (snapshot, Decision { outcome, change }, replayed) =
+                self.load_and_decide(&write, is_guess, &decide).await?;
             if !is_guess {
                 self.service.newcomers.note(snapshot.is_empty());
             } else if change.is_none() {
@@ -164,14 +148,41 @@ impl Call {
         Err(contended())
     }
 
+    /// Loads until the rule can decide, or finds the receipt of an earlier call and says so.
+    async fn load_and_decide<T: DeserializeOwned>(
+        &self,
+        write: &Write,
+        is_guess: bool,
+        decide: impl Fn(&History) -> std::result::Result<Decision<T>, Need>,
+    ) -> Result<(Snapshot, Decision<T>, bool)> {
+        let mut snapshot = Snapshot::new(write.user.clone());
+        snapshot.want(write.retry.as_ref().map_or(Cell::Account, Retry::cell));
+        snapshot.want_months(write.likely.0, write.likely.1);
+        loop {
+            if is_guess {
+                snapshot.assume_empty(&self.now)?;
+            } else {
+                let store = &*self.service.store;
+                Snapshot::load_all(std::slice::from_mut(&mut snapshot), store, &self.now).await;
+            }
+            let history = snapshot.loaded()?;
+            if let Some(outcome) = self.replay(&snapshot, write.retry.as_ref())? {
+                return Ok((snapshot, Decision::refuse(outcome), true));
+            }
+            match decide(history) {
+                Ok(decision) => return Ok((snapshot, decision, false)),
+                Err(need) => snapshot.meet(need),
+            };
+        }
+    }
+
     fn replay<T: DeserializeOwned>(
         &self,
         snapshot: &Snapshot,
         retry: Option<&Retry>,
     ) -> Result<Option<T>> {
         let Some(retry) = retry else { return Ok(None) };
-        let stored =
-            snapshot.stored(&Cell::Receipt(retry.receipt_name.clone())).unwrap_or_default();
+        let stored = snapshot.stored(&retry.cell()).unwrap_or_default();
         match Receipt::decode_all(stored, self.now.instant)?.pop() {
             None => Ok(None),
             Some((receipt, _)) if receipt.arguments_digest == retry.arguments_digest => {
