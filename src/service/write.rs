@@ -20,7 +20,7 @@ const MAX_KEY_BYTES: usize = 128;
 const MAX_REASON_BYTES: usize = 1_024;
 pub(super) const MAX_ATTEMPTS: u32 = 50;
 
-/// Makes each user's writes take turns, so that conflicts come only from other processes. Users
+/// Makes each user's writes take turns, so that they do not conflict with one another. Users
 /// share a fixed number of queues, which keeps the table bounded.
 pub struct UserQueues {
     queues: Box<[Mutex<()>]>,

@@ -62,7 +62,7 @@ enum Prepared {
 }
 
 /// The document, the operation's name and, if it has switches, their settings. These are `None`
-/// rather than empty, since comparing empty slices takes 100 ns on some CPUs.
+/// rather than empty, since comparing empty slices is slow on some CPUs.
 #[derive(Clone, PartialEq, Eq, Hash)]
 struct Key(Box<str>, Option<Box<str>>, Option<Box<[bool]>>);
 

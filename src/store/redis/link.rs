@@ -31,7 +31,6 @@ const LONGEST_PAUSE: Duration = Duration::from_millis(100);
 
 pub struct Request {
     slot: u16,
-    lane: Lane,
     commands: Pipeline,
     script: Option<&'static Script>,
     replicas: u32,
@@ -41,7 +40,7 @@ impl Request {
     pub fn read(slot: u16, command: Cmd) -> Self {
         let mut commands = Pipeline::with_capacity(2);
         commands.add_command(command);
-        Self { slot, lane: Lane::Main, commands, script: None, replicas: 0 }
+        Self { slot, commands, script: None, replicas: 0 }
     }
 
     /// Names the script that the command runs, to be loaded where Redis lacks it.
@@ -55,7 +54,11 @@ impl Request {
             let patience_ms = (link.timeout.as_millis() as u64 / 4).max(1);
             self.commands.cmd("WAIT").arg(replicas).arg(patience_ms);
         }
-        Self { lane: if replicas > 0 { Lane::Waiting } else { Lane::Main }, replicas, ..self }
+        Self { replicas, ..self }
+    }
+
+    fn lane(&self) -> Lane {
+        if self.replicas > 0 { Lane::Waiting } else { Lane::Main }
     }
 }
 
@@ -116,7 +119,7 @@ impl Link {
                 Err(_) => true,
             };
             if let Some(node) = reached.filter(|_| is_broken) {
-                node.disconnect(request.lane);
+                node.disconnect(request.lane());
             }
             cause = match attempt {
                 Ok(Ok(reply)) => return Ok(reply),
@@ -177,13 +180,13 @@ impl Link {
             None => Box::pin(self.rediscover(request.slot)).await?,
         };
         let node = reached.insert(node);
-        let mut sent = node.send(request.lane, &request.commands).await;
+        let mut sent = node.send(request.lane(), &request.commands).await;
         if let (Err(error), Some(script)) = (&sent, request.script)
             && error.kind() == ErrorKind::Server(ServerErrorKind::NoScript)
         {
             let load = pipe().cmd("SCRIPT").arg("LOAD").arg(&script.source).clone();
-            Box::pin(node.send(request.lane, &load)).await?;
-            sent = Box::pin(node.send(request.lane, &request.commands)).await;
+            Box::pin(node.send(request.lane(), &load)).await?;
+            sent = Box::pin(node.send(request.lane(), &request.commands)).await;
         }
         let mut replies =
             sent.inspect_err(|error| self.forget_route_after(error, node))?.into_iter();

@@ -36,15 +36,12 @@ pub struct Call {
 
 impl Call {
     pub fn with_room(cells: usize) -> Self {
-        let list = |count: usize| Cmd::with_capacity(count, count * USUAL_ARGUMENT_BYTES);
-        let (shape, scratch) =
-            (Vec::with_capacity(3 * cells), Vec::with_capacity(2 * USUAL_ARGUMENT_BYTES));
         Self {
-            shape,
-            strings: list(cells + 1),
+            shape: Vec::with_capacity(3 * cells),
+            strings: Cmd::with_capacity(cells + 1, (cells + 1) * USUAL_ARGUMENT_BYTES),
             other_keys: Cmd::new(),
             arguments: Cmd::new(),
-            scratch,
+            scratch: Vec::with_capacity(2 * USUAL_ARGUMENT_BYTES),
         }
     }
 
