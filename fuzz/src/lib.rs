@@ -6,7 +6,7 @@ use daybit::{
     config::Config,
     domain::Instant,
     service::{Clock, Service},
-    store::{self, IfMissing},
+    store::{self, Purpose},
 };
 use tempfile::TempDir;
 use tokio::runtime::{Builder, Runtime};
@@ -41,7 +41,7 @@ pub static HARNESS: LazyLock<Harness> = LazyLock::new(|| {
         ..Config::parse(SETTINGS).unwrap()
     };
     let opened =
-        runtime.block_on(store::open(&config.store_options().unwrap(), IfMissing::Create)).unwrap();
+        runtime.block_on(store::open(&config.store_options().unwrap(), Purpose::Serve)).unwrap();
     let service = Arc::new(Service::new(&opened, config.service_options(), Arc::new(FixedClock)));
     Harness { runtime, service, _folder: folder }
 });

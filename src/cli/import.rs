@@ -11,7 +11,7 @@ use super::settings;
 use crate::{
     config::Config,
     data::{self, CsvOptions, counted},
-    store::IfMissing,
+    store::Purpose,
 };
 
 #[derive(Args)]
@@ -39,7 +39,7 @@ impl Import {
                 .map(|metadata| metadata.len());
             (Box::new(file), bytes)
         };
-        let (service, mut opened) = settings::open(config, IfMissing::Create).await?;
+        let (service, mut opened) = settings::open(config, Purpose::Fill).await?;
         let checked = data::read_csv(&service, source, bytes, self.csv).await;
         let checked = checked
             .with_context(|| format!("nothing was imported from {}", self.file.display()))?;

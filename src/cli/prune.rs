@@ -4,7 +4,7 @@ use super::settings;
 use crate::{
     config::Config,
     data::{self, counted},
-    store::IfMissing,
+    store::Purpose,
 };
 
 #[derive(Args)]
@@ -19,7 +19,7 @@ pub struct Prune {
 
 impl Prune {
     pub async fn run(self, config: &Config) -> anyhow::Result<()> {
-        let (service, mut opened) = settings::open(config, IfMissing::Fail).await?;
+        let (service, mut opened) = settings::open(config, Purpose::UseExisting).await?;
         if !self.dry_run {
             opened.save_record().await?;
         }

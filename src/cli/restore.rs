@@ -8,7 +8,7 @@ use anyhow::{Context, ensure};
 use clap::Args;
 
 use super::settings;
-use crate::{config::Config, data::CheckedDump, store::IfMissing};
+use crate::{config::Config, data::CheckedDump, store::Purpose};
 
 #[derive(Args)]
 pub struct Restore {
@@ -28,7 +28,7 @@ impl Restore {
             agrees || config.reconfigure,
             "the dump was made with --time-zone {zone} and day_start_hour {hour}; leave those settings out, or pass --reconfigure to replace them"
         );
-        let (service, mut opened) = settings::open(&config, IfMissing::Create).await?;
+        let (service, mut opened) = settings::open(&config, Purpose::Fill).await?;
         dump.check_fits(&service).await.context("nothing was restored")?;
         opened.save_record().await?;
         let totals = dump

@@ -9,7 +9,7 @@ use crate::{
     config::Config,
     domain::Zone,
     service::{Service, SystemClock},
-    store::{self, IfMissing, KeyTemplate, Layout, Opened},
+    store::{self, KeyTemplate, Layout, Opened, Purpose},
 };
 
 #[derive(Args)]
@@ -77,10 +77,10 @@ impl Settings {
 
 /// A Redis that could lose data is still fit to read, not least in order to leave it.
 pub async fn open_to_read(config: &Config) -> anyhow::Result<(Service, Opened)> {
-    open(&Config { allow_data_loss: true, ..config.clone() }, IfMissing::Fail).await
+    open(&Config { allow_data_loss: true, ..config.clone() }, Purpose::UseExisting).await
 }
 
-pub async fn open(config: &Config, if_missing: IfMissing) -> anyhow::Result<(Service, Opened)> {
-    let opened = store::open(&config.store_options()?, if_missing).await?;
+pub async fn open(config: &Config, purpose: Purpose) -> anyhow::Result<(Service, Opened)> {
+    let opened = store::open(&config.store_options()?, purpose).await?;
     Ok((Service::new(&opened, config.service_options(), Arc::new(SystemClock)), opened))
 }

@@ -21,7 +21,7 @@ use crate::{
     config::Config,
     graphql::Api,
     service::{Clock, Scope, Service},
-    store::{self, IfMissing, Location},
+    store::{self, Location, Purpose},
 };
 
 const DEMO_USER: &str = "demo";
@@ -55,7 +55,7 @@ impl Server {
         let opened = match config.store_options() {
             // Opening a folder would create it, for a server that is not going to start.
             Ok(options) if faults.is_empty() || matches!(options.location, Location::Redis(_)) => {
-                note(&mut faults, store::open(&options, IfMissing::Create).await)
+                note(&mut faults, store::open(&options, Purpose::Serve).await)
             }
             _ => None,
         };

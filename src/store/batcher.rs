@@ -22,6 +22,8 @@ pub trait Worker: Send + Sync + 'static {
     const FULL_WEIGHT: usize;
     /// How many full batches may be under way beside the one that is filling.
     const MAX_OVERLAP: usize;
+    /// How many turns of the runtime a batch waits, for the requests that are ready to run to join it.
+    const TURNS_TO_FILL: usize = 1;
 
     fn weight(job: &Self::Job) -> usize;
 
@@ -66,8 +68,9 @@ async fn serve<W: Worker>(worker: Arc<W>, mut waiting: mpsc::Receiver<Queued<W>>
     while let Some(first) = waiting.recv().await {
         let (deadline, mut weight) = (first.deadline, W::weight(&first.job));
         if weight < W::FULL_WEIGHT {
-            // Lets the requests that are ready to run join this batch.
-            tokio::task::yield_now().await;
+            for _ in 0..W::TURNS_TO_FILL {
+                tokio::task::yield_now().await;
+            }
         }
         let (mut jobs, mut replies) = (vec![first.job], vec![first.reply]);
         while weight < W::FULL_WEIGHT

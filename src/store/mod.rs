@@ -22,7 +22,7 @@ pub use self::{
     error::StoreError,
     log::{CursorMove, LogEntries, LogRange, LogState},
     meter::Meter,
-    open::{IfMissing, Location, Opened, StoreOptions, open},
+    open::{Location, Opened, Purpose, StoreOptions, open},
     partition::Partition,
     record::{Layout, Record},
     redis::{KeyTemplate, RedisOptions},
@@ -51,7 +51,7 @@ pub trait Store: Send + Sync + 'static {
     /// such a read must wait for a commit, even an empty one.
     fn reads_ahead_of_durability(&self) -> bool;
 
-    /// Every user, once, a few at a time.
+    /// Every user, once, a few at a time. What is first stored during the scan may be left out.
     fn scan(&self) -> BoxStream<'_, Result<Vec<Listed>>>;
 
     async fn log_states(&self, partitions: Vec<Partition>) -> Result<Vec<LogState>>;

@@ -6,7 +6,7 @@ use anyhow::{Context, bail};
 
 use super::{
     KeyTemplate, Layout, Meter, Record, RedisOptions, Store,
-    embedded::{Database, EmbeddedStore},
+    embedded::{Database, EmbeddedStore, Writes},
     redis::{Address, Link, RedisStore, Survey},
 };
 use crate::domain::{Invalid, Zone};
@@ -51,11 +51,12 @@ pub struct StoreOptions {
     pub redis: RedisOptions,
 }
 
-/// What to do about a folder that does not exist. A mistyped path must not give an empty backup.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum IfMissing {
-    Create,
-    Fail,
+pub enum Purpose {
+    Serve,
+    Fill,
+    /// The only one that creates no folder, since a mistyped path must not give an empty backup.
+    UseExisting,
 }
 
 #[derive(Clone)]
@@ -74,14 +75,14 @@ pub struct Opened {
     stored_record: Option<Vec<u8>>,
 }
 
-pub async fn open(options: &StoreOptions, if_missing: IfMissing) -> anyhow::Result<Opened> {
+pub async fn open(options: &StoreOptions, purpose: Purpose) -> anyhow::Result<Opened> {
     let meter = Meter::default();
     let (backend, stored_record, survey) = match &options.location {
         Location::Folder(folder) => {
             if options.layout == Some(Layout::Packed) {
                 bail!("--layout packed is for Redis; the embedded store has one layout of its own");
             }
-            if if_missing == IfMissing::Fail && !folder.exists() {
+            if purpose == Purpose::UseExisting && !folder.exists() {
                 bail!("there is no store in {}; name one with --store", folder.display());
             }
             let cannot_open = || format!("cannot open the store in {}", folder.display());
@@ -119,7 +120,9 @@ pub async fn open(options: &StoreOptions, if_missing: IfMissing) -> anyhow::Resu
 
     let store: Arc<dyn Store> = match &backend {
         Backend::Embedded(database) => {
-            Arc::new(EmbeddedStore::new(database, options.timeout, &meter))
+            let writes =
+                if purpose == Purpose::Serve { Writes::Scattered } else { Writes::InOrder };
+            Arc::new(EmbeddedStore::new(database, writes, options.timeout, &meter))
         }
         Backend::Redis(link) => {
             let has_replicas = survey.is_some_and(|survey| survey.has_replicas());

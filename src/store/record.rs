@@ -2,10 +2,12 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{KeyTemplate, StoreOptions};
+use super::{KeyTemplate, Location, StoreOptions};
 use crate::domain::{DayRule, Invalid, UserId, Zone, quoted};
 
-const FORMAT_VERSION: u32 = 1;
+/// Version 2 gave the embedded store a journal.
+const NEWEST_VERSION: u32 = 2;
+const REDIS_VERSION: u32 = 1;
 const DEFAULT_MAX_USER_ID: u64 = u32::MAX as u64;
 
 /// How months and accounts are laid out in Redis.
@@ -41,7 +43,7 @@ pub struct Record {
 impl Record {
     pub(super) fn new(options: &StoreOptions, default_template: KeyTemplate) -> Self {
         let defaults = Self {
-            format_version: FORMAT_VERSION,
+            format_version: NEWEST_VERSION,
             id: rand::random(),
             layout: options.layout.unwrap_or_default(),
             key_template: default_template,
@@ -52,10 +54,15 @@ impl Record {
         defaults.with(options)
     }
 
-    /// The record with each replaceable setting that the options state.
+    /// The record as a write will leave it: in its store's newest format, and with each replaceable
+    /// setting that the options state.
     pub(super) fn with(&self, options: &StoreOptions) -> Self {
         let own = self.clone();
         Self {
+            format_version: match options.location {
+                Location::Folder(_) => NEWEST_VERSION,
+                Location::Redis(_) => REDIS_VERSION,
+            },
             key_template: options.key_template.clone().unwrap_or(own.key_template),
             max_user_id: options.max_user_id.unwrap_or(own.max_user_id),
             time_zone: options.time_zone.clone().unwrap_or(own.time_zone),
@@ -126,8 +133,8 @@ impl Record {
         }
         let Versioned { format_version } = serde_json::from_slice(bytes)?;
         anyhow::ensure!(
-            format_version == FORMAT_VERSION,
-            "it has format version {format_version}, and this daybit reads version {FORMAT_VERSION}; use a newer daybit"
+            format_version <= NEWEST_VERSION,
+            "it has format version {format_version}, and this daybit reads up to version {NEWEST_VERSION}; use a newer daybit"
         );
         Ok(serde_json::from_slice(bytes)?)
     }

@@ -1,11 +1,11 @@
-//! Stores and dumps of format version 1, which every later release must open whole.
+//! Stores and dumps of each format version, which every later release must open whole.
 //! tests/fixtures/README.md says what is in them.
 
 use std::{fs, process::Command};
 
 use crate::support::*;
 
-const FIXTURES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/format-1");
+const FIXTURES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures");
 
 async fn assert_whole(store: &Store) {
     let app = App::on(store, "2025-03-10").await;
@@ -45,17 +45,49 @@ fn unpacked(name: &str) -> Vec<u8> {
     Command::new("gzip").args(["-dc", &format!("{FIXTURES}/{name}.gz")]).output().unwrap().stdout
 }
 
-#[tokio::test]
-async fn an_embedded_store_opens() {
+async fn embedded(version: u32) -> Store {
     let store = Store::embedded().await;
-    fs::write(store.folder().join("daybit.redb"), unpacked("daybit.redb")).unwrap();
+    let file = unpacked(&format!("format-{version}/daybit.redb"));
+    fs::write(store.folder().join("daybit.redb"), file).unwrap();
+    store
+}
+
+#[tokio::test]
+async fn an_embedded_store_of_version_1_is_upgraded_by_its_first_write() {
+    let store = embedded(1).await;
+    // As a running server of that version has it.
+    let mut earlier = redb::Database::builder();
+    earlier.set_concurrency_mode(redb::ConcurrencyMode::MultiWriter);
+    let earlier = earlier.open(store.folder().join("daybit.redb")).unwrap();
+    let users = redb::TableDefinition::<&[u8], &[u8]>::new("users");
+    let earlier_can_write = || earlier.begin_write().unwrap().open_table(users).is_ok();
+
+    let rows = Daybit::on(&store).run("export --to 2025-03-10");
+    assert_mentions(&rows, &["300000,2024-12-31,SIGNED"]);
+    assert!(earlier_can_write());
+
+    let servers = tokio::join!(App::on(&store, "2025-03-10"), App::on(&store, "2025-03-10"));
+    assert!(!earlier_can_write());
+    let file = fs::read(store.folder().join("daybit.redb")).unwrap();
+    assert!(String::from_utf8_lossy(&file).contains(r#""format_version":2"#));
+    drop(servers);
     assert_whole(&store).await;
+    assert_eq!(Daybit::on(&store).run("export --to 2025-03-10"), rows);
+}
+
+#[tokio::test]
+async fn an_embedded_store_of_version_2_opens_with_its_journal() {
+    let store = embedded(2).await;
+    assert_whole(&store).await;
+    let app = App::on(&store, "2025-03-10").await;
+    assert_eq!(app.read("300000", "hasTimeZone").await["hasTimeZone"], true);
+    assert_eq!(app.read("7", "timeZone").await["timeZone"], "Europe/Oslo");
 }
 
 #[tokio::test]
 async fn a_dump_restores() {
     let store = Store::embedded().await;
-    Daybit::on(&store).run(&format!("restore {FIXTURES}/store.dump"));
+    Daybit::on(&store).run(&format!("restore {FIXTURES}/format-1/store.dump"));
     assert_whole(&store).await;
 }
 
@@ -63,12 +95,17 @@ async fn a_dump_restores() {
 async fn redis_opens_in_each_layout() {
     for kind in [Kind::Redis, Kind::Packed] {
         let store = Store::new(kind).await;
-        let keys = String::from_utf8(unpacked(&format!("redis-{}.txt", store.layout()))).unwrap();
+        let keys =
+            String::from_utf8(unpacked(&format!("format-1/redis-{}.txt", store.layout()))).unwrap();
         for (key, value) in keys.lines().map(|line| line.split_once(' ').unwrap()) {
             store.nodes[0]
                 .try_run::<()>(&[b"RESTORE", key.as_bytes(), b"0", &hex::decode(value).unwrap()])
                 .unwrap();
         }
         assert_whole(&store).await;
+        assert_mentions(
+            &store.nodes[0].run::<String>("GET daybit:record"),
+            &[r#""format_version":1"#],
+        );
     }
 }

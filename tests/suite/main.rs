@@ -16,6 +16,7 @@ mod formats;
 mod graphql;
 mod http;
 mod import;
+mod journal;
 mod limits;
 mod operations;
 mod report;

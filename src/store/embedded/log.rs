@@ -2,10 +2,8 @@
 
 use redb::{ReadTransaction, ReadableTable, Table, TableDefinition, WriteTransaction};
 
-use super::database::DiskResult;
+use super::{Bytes, database::DiskResult};
 use crate::store::{CursorMove, LogEntries, LogRange, LogState, Partition};
-
-type Bytes = &'static [u8];
 
 /// Each partition's [`LogState`], in postcard's encoding.
 pub const LOGS: TableDefinition<u8, Bytes> = TableDefinition::new("logs");

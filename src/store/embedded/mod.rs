@@ -1,9 +1,14 @@
 //! The default store: one redb file, which the server and the commands may hold open together.
 
+mod cells;
 mod database;
+mod journal;
 mod log;
-mod tables;
+mod receipts;
+mod scan;
+mod upgrade;
 mod user_row;
+mod users;
 
 use std::{sync::Arc, time::Duration};
 
@@ -14,14 +19,24 @@ use futures_util::{
 };
 use tokio::time::{Instant, timeout_at};
 
-pub use self::database::{Database, create_private_folder};
-use self::tables::{Reader, Writer};
+use self::{cells::Writer, database::DiskResult, scan::Scan};
+pub use self::{
+    database::{Database, create_private_folder},
+    users::Writes,
+};
 use super::{
     Commit, CursorMove, Listed, LogEntries, LogRange, LogState, Meter, Partition, Read, Result,
     Store, StoreError, Value, Verdict,
     batcher::{Batcher, Worker},
 };
 use crate::domain::UserId;
+
+type Bytes = &'static [u8];
+
+fn parse_user(bytes: &[u8]) -> DiskResult<UserId> {
+    let user = str::from_utf8(bytes).ok().and_then(|text| text.parse().ok());
+    user.ok_or_else(|| redb::Error::Corrupted("a key is not a user id".into()))
+}
 
 pub struct EmbeddedStore {
     disk: Disk,
@@ -31,10 +46,10 @@ pub struct EmbeddedStore {
 }
 
 impl EmbeddedStore {
-    pub fn new(database: &Arc<Database>, timeout: Duration, meter: &Meter) -> Self {
+    pub fn new(database: &Arc<Database>, writes: Writes, timeout: Duration, meter: &Meter) -> Self {
         let disk = Disk { database: database.clone(), meter: meter.clone() };
         let reads = Batcher::spawn(ReadWorker(disk.clone()), timeout);
-        let commits = Batcher::spawn(CommitWorker(disk.clone()), timeout);
+        let commits = Batcher::spawn(CommitWorker(disk.clone(), writes), timeout);
         Self { disk, reads, commits, timeout }
     }
 
@@ -58,27 +73,28 @@ impl Store for EmbeddedStore {
     }
 
     fn scan(&self) -> BoxStream<'_, Result<Vec<Listed>>> {
-        let page = move |after: Option<UserId>| async move {
+        let page = move |scan: Option<Scan>| {
             let list = move |database: &Database| {
-                database.read(|transaction| Reader::open(transaction)?.users_after(after.as_ref()))
+                database.read(|transaction, journal| {
+                    let mut scan = scan.unwrap_or_else(|| Scan::new(journal));
+                    Ok(scan.next_page(transaction, journal)?.map(|users| (users, Some(scan))))
+                })
             };
-            let users = self.disk.run("scan", self.deadline(), list).await?;
-            let last = users.last().map(|listed| listed.user.clone());
-            Ok(last.map(|last| (users, Some(last))))
+            self.disk.run("scan", self.deadline(), list)
         };
         stream::try_unfold(None, page).boxed()
     }
 
     async fn log_states(&self, partitions: Vec<Partition>) -> Result<Vec<LogState>> {
         let read = move |database: &Database| {
-            database.read(|transaction| log::states(transaction, &partitions))
+            database.read(|transaction, _| log::states(transaction, &partitions))
         };
         self.disk.run("log", self.deadline(), read).await
     }
 
     async fn log_entries(&self, ranges: Vec<LogRange>) -> Result<Vec<LogEntries>> {
         let read = move |database: &Database| {
-            database.read(|transaction| log::entries(transaction, &ranges))
+            database.read(|transaction, _| log::entries(transaction, &ranges))
         };
         self.disk.run("log", self.deadline(), read).await
     }
@@ -90,7 +106,7 @@ impl Store for EmbeddedStore {
     ) -> Result<()> {
         let consumer = consumer.to_owned();
         let write = move |database: &Database| {
-            database.write(|transaction| log::move_cursors(transaction, &consumer, &moves))
+            database.write(|transaction, _| log::move_cursors(transaction, &consumer, &moves))
         };
         self.disk.run("log", self.deadline(), write).await
     }
@@ -139,16 +155,14 @@ impl Worker for ReadWorker {
 
     async fn run(&self, jobs: Vec<Vec<Read>>, deadline: Instant) -> Result<Vec<Vec<Value>>> {
         let read = move |database: &Database| {
-            database.read(|transaction| {
-                let reader = Reader::open(transaction)?;
-                jobs.iter().map(|reads| reader.read(reads)).collect()
-            })
+            database.read(|transaction, journal| cells::read_all(transaction, journal, &jobs))
         };
+
         self.0.run("read", deadline, read).await
     }
 }
 
-struct CommitWorker(Disk);
+struct CommitWorker(Disk, Writes);
 
 impl Worker for CommitWorker {
     type Job = Vec<Commit>;
@@ -156,14 +170,19 @@ impl Worker for CommitWorker {
 
     const FULL_WEIGHT: usize = 50_000;
     const MAX_OVERLAP: usize = 0;
+    /// A transaction's own work, and its syncs, cost as much as some twenty commits.
+    const TURNS_TO_FILL: usize = 5;
 
     fn weight(commits: &Vec<Commit>) -> usize {
         commits.iter().map(Commit::weight).sum()
     }
 
     async fn run(&self, jobs: Vec<Vec<Commit>>, deadline: Instant) -> Result<Vec<Vec<Verdict>>> {
+        let writes = self.1;
         let write = move |database: &Database| {
-            database.write(|transaction| Writer::open(transaction)?.apply_all(&jobs))
+            database.write(|transaction, journal| {
+                Writer::open(transaction, journal, writes)?.apply_all(&jobs)
+            })
         };
         self.0.run("commit", deadline, write).await
     }

@@ -15,16 +15,20 @@ pub struct UserRow<'a> {
 }
 
 impl<'a> UserRow<'a> {
-    pub fn parse(bytes: Option<&'a [u8]>) -> DiskResult<Self> {
-        let Some(bytes) = bytes else {
+    pub fn parse(bytes: &'a [u8]) -> DiskResult<Self> {
+        if bytes.is_empty() {
             return Ok(Self::default());
-        };
+        }
         let parsed = bytes.split_first_chunk().and_then(|(length, rest)| {
             let (account, months) = rest.split_at_checked(u32::from_be_bytes(*length) as usize)?;
             let (months, rest) = months.as_chunks();
             rest.is_empty().then_some(Self { account, months })
         });
         parsed.ok_or_else(|| redb::Error::Corrupted("a user's row is cut short".into()))
+    }
+
+    pub fn is_empty(self) -> bool {
+        self.account.is_empty() && self.months.is_empty()
     }
 
     pub fn account(self) -> Option<&'a [u8]> {
@@ -69,11 +73,13 @@ impl EditedRow {
         }
     }
 
-    /// Nothing, if the row is empty.
-    pub fn encode(&self) -> Option<Vec<u8>> {
+    /// No bytes, if the row is empty.
+    pub fn encode(&self) -> Vec<u8> {
+        if self.account.is_empty() && self.months.is_empty() {
+            return Vec::new();
+        }
         let length = (self.account.len() as u32).to_be_bytes();
-        let is_empty = self.account.is_empty() && self.months.is_empty();
-        (!is_empty).then(|| [&length[..], &self.account, self.months.as_flattened()].concat())
+        [&length[..], &self.account, self.months.as_flattened()].concat()
     }
 }
 
