@@ -4,7 +4,7 @@ use futures_util::{Stream, StreamExt, TryStreamExt};
 
 use super::{
     Result, Service, Snapshot, codec,
-    write::{MAX_ATTEMPTS, back_off, commit, contended, is_stored},
+    commit::{MAX_ATTEMPTS, back_off, commit, contended, is_stored},
 };
 use crate::{
     domain::{Decision, History, Month, Need, Now},
@@ -162,7 +162,7 @@ impl Service {
     pub async fn set_horizon(&self, horizon: Month, now: &Now) -> Result<()> {
         let commit = |partition: Partition| {
             let edits = vec![Edit::unguarded(Cell::Horizon, Action::Put(codec::encode(&horizon)))];
-            Commit { user: partition.any_user(), edits, events: Vec::new(), at: now.instant }
+            Commit { edits, ..Commit::empty(partition, now.instant) }
         };
         self.store_all(Partition::all().map(commit).collect()).await
     }

@@ -91,10 +91,13 @@ impl Call {
     pub async fn events(
         &self,
         name: &str,
-        first: usize,
+        first: i32,
         worker: Option<Worker>,
     ) -> Result<EventPage> {
         self.check_consumer("events", name)?;
+        if first < 1 {
+            return Err(Code::BadUserInput.because("first must be 1 or more"));
+        }
         let (store, partitions) = (&self.service.store, partitions_of(worker)?);
         let (mut ranges, mut room, mut has_more) = (Vec::new(), first as u64, false);
         let states = store.log_states(partitions.clone()).await?;
@@ -120,12 +123,8 @@ impl Call {
             .collect::<Result<_>>()?;
         // An event that a failover could still undo must not be paid for.
         if store.reads_ahead_of_durability() {
-            let barrier = |(partition, _): &(Partition, u64)| Commit {
-                user: partition.any_user(),
-                edits: Vec::new(),
-                events: Vec::new(),
-                at: self.now.instant,
-            };
+            let barrier =
+                |&(partition, _): &(Partition, u64)| Commit::empty(partition, self.now.instant);
             store.commit(cursor.0.iter().map(barrier).collect()).await?;
         }
         Ok(EventPage { events, cursor: cursor.encode(self.service.record.id, name), has_more })

@@ -5,11 +5,14 @@ mod bulk;
 mod caller;
 mod clock;
 pub mod codec;
+mod commit;
 mod cursor;
 mod error;
 mod events;
 mod histories;
 mod newcomers;
+mod queues;
+mod retry;
 mod snapshot;
 mod write;
 
@@ -28,7 +31,7 @@ pub use self::{
     snapshot::Snapshot,
     write::Written,
 };
-use self::{newcomers::Newcomers, write::UserQueues};
+use self::{newcomers::Newcomers, queues::UserQueues};
 use crate::{
     domain::{Now, Policy},
     store::{Opened, Record, Store},

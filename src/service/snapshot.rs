@@ -4,8 +4,8 @@ use smallvec::{SmallVec, smallvec};
 
 use super::{Error, Result, codec};
 use crate::{
-    domain::{Change, History, Month, MonthBits, Need, Now, Removal, UserId},
-    store::{Action, Cell, Edit, Guard, Read, Store, Value},
+    domain::{Change, History, Month, MonthBits, Need, Now, UserId},
+    store::{Cell, Read, Store, Value},
 };
 
 /// The months, counted back, in which a run's start is first looked for. The nearest with a gap
@@ -58,6 +58,10 @@ impl Snapshot {
             (Some(failure), _) => Err(failure.clone()),
             (None, history) => Ok(history.as_ref().expect("a load gives a history or a failure")),
         }
+    }
+
+    pub(super) fn cells(&self) -> &[(Cell, Value)] {
+        &self.stored
     }
 
     pub fn stored(&self, cell: &Cell) -> Option<&[u8]> {
@@ -183,48 +187,9 @@ impl Snapshot {
         Ok(())
     }
 
-    /// The edits that store a change, provided that every loaded cell is still as it was read.
-    pub fn edits(&self, change: Option<&Change>, now: &Now) -> Vec<Edit> {
-        let guarded = |(cell, value): &(Cell, Value)| {
-            let action =
-                change.map_or(Action::Keep, |change| action(cell, value.as_deref(), change));
-            Edit { cell: cell.clone(), guard: Guard::Is(value.clone()), action }
-        };
-        let mut edits: Vec<Edit> = self.stored.iter().map(guarded).collect();
-        if change.is_some_and(|change| change.removal == Some(Removal::Everything)) {
-            // Computed, never matched: `*` is an id too.
-            let cells = Self::possible_months(now).map(Cell::Month).chain([Cell::Receipts]);
-            let unread = cells.filter(|cell| self.stored.iter().all(|(read, _)| read != cell));
-            edits.extend(unread.map(|cell| Edit::unguarded(cell, Action::Delete)));
-        }
-        edits
-    }
-
     /// The user as a stored change has left them, good for reading only.
     pub fn after(self, change: Change) -> Self {
         let stored = smallvec![(Cell::Account, codec::encode_account(change.after.account()))];
         Self { history: Some(change.after), stored, ..Self::new(self.user) }
-    }
-}
-
-fn action(cell: &Cell, stored: Option<&[u8]>, change: &Change) -> Action {
-    let is_removed = |month| match change.removal {
-        Some(Removal::MonthsBefore(kept_from)) => month < kept_from,
-        removal => removal.is_some(),
-    };
-    match *cell {
-        Cell::Account => match codec::encode_account(change.after.account()) {
-            same if same.as_deref() == stored => Action::Keep,
-            Some(bytes) => Action::Put(bytes),
-            None => Action::Delete,
-        },
-        Cell::Month(month) if is_removed(month) => Action::Delete,
-        Cell::Month(month) => {
-            let stored = stored.unwrap_or_default();
-            let added = change.after.signed(month).unwrap_or_default()
-                - MonthBits::from_stored(stored, month);
-            if added.is_empty() { Action::Keep } else { Action::Put(added.added_to(stored)) }
-        }
-        _ => Action::Keep,
     }
 }

@@ -2,6 +2,7 @@
 
 use smallvec::SmallVec;
 
+use super::Partition;
 use crate::domain::{Instant, Month, UserId};
 
 /// One value of a user's.
@@ -66,6 +67,11 @@ pub struct Commit {
 }
 
 impl Commit {
+    /// The start of one that is for a partition, and for no user in particular.
+    pub fn empty(partition: Partition, at: Instant) -> Self {
+        Self { user: partition.any_user(), edits: Vec::new(), events: Vec::new(), at }
+    }
+
     pub(super) fn weight(&self) -> usize {
         1 + self.edits.len() + self.events.len()
     }

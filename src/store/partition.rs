@@ -25,6 +25,11 @@ impl Partition {
         Self((hash % Self::COUNT as u64) as u8)
     }
 
+    /// The row that a numbered user is dealt from.
+    pub fn row_of(user: &UserId) -> u64 {
+        user.as_number().unwrap_or(0) / Self::COUNT as u64
+    }
+
     /// The numbered user that this partition is dealt from a row.
     pub fn user_in_row(self, row: u64) -> UserId {
         let column = u64::from(self.0).wrapping_sub(first_dealt(row)) % Self::COUNT as u64;

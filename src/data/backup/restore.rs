@@ -103,14 +103,8 @@ impl CheckedDump {
                     }
                 }
                 Entry::Events(partition, events) => {
-                    service
-                        .store_all(vec![Commit {
-                            user: partition.any_user(),
-                            edits: Vec::new(),
-                            events,
-                            at: now.instant,
-                        }])
-                        .await?;
+                    let commit = Commit { events, ..Commit::empty(partition, now.instant) };
+                    service.store_all(vec![commit]).await?;
                 }
                 Entry::Cursors(partition, cursors) => {
                     for (name, count) in cursors.into_iter().filter(|&(_, count)| count > 0) {

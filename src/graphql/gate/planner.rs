@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 use apollo_compiler::{
     ExecutableDocument, Node, Schema, ast,
     collections::IndexMap,
-    executable::{self, DirectiveList, Operation, Selection, SelectionSet},
+    executable::{self, DirectiveList, Selection, SelectionSet},
     validation::Valid,
 };
 use async_graphql::{Name, Pos, Value};
@@ -59,7 +59,6 @@ pub fn plan(
     let switches = switches(&variables);
     let mut planner = Planner {
         document,
-        operation,
         schema,
         limits,
         line_starts: std::iter::once(0)
@@ -108,7 +107,7 @@ type Groups<'a> = IndexMap<&'a str, Vec<&'a Node<executable::Field>>>;
 
 struct Planner<'a> {
     document: &'a ExecutableDocument,
-    operation: &'a Operation,
+
     schema: &'a Schema,
     limits: &'a Limits,
     line_starts: Vec<usize>,
@@ -181,11 +180,7 @@ impl<'a> Planner<'a> {
                 return condition.to_bool();
             };
             self.has_conditions = true;
-            let slot = self
-                .operation
-                .variables
-                .iter()
-                .position(|definition| definition.name == *variable)?;
+            let slot = self.slot_of(variable)?;
             self.plan.variables[slot].must_not_be_null = true;
             Some(self.switched_on.contains(variable.as_str()))
         };
@@ -201,10 +196,7 @@ impl<'a> Planner<'a> {
         let given = field.specified_argument_by_name(&definition.name);
         let mut used = Vec::new();
         given.inspect(|literal| variables_in(literal, &mut used));
-        let slot_of = |used: &&apollo_compiler::Name| {
-            self.operation.variables.iter().position(|definition| definition.name == **used)
-        };
-        let slots: Vec<usize> = used.iter().filter_map(slot_of).collect();
+        let slots: Vec<usize> = used.iter().filter_map(|name| self.slot_of(name)).collect();
         slots.iter().for_each(|&slot| self.plan.variables[slot].uses += 1);
 
         let (slot, constant) = match given {
@@ -231,6 +223,10 @@ impl<'a> Planner<'a> {
         let fallback = fallback.map_err(|cause| coerce::refusal("argument ", &name, &cause))?;
         self.argument_bytes += coerce::measure(&fallback).bytes;
         Ok((name, Argument { slot, fallback }))
+    }
+
+    fn slot_of(&self, variable: &str) -> Option<usize> {
+        self.plan.variables.iter().position(|declared| declared.name == variable)
     }
 
     /// apollo-compiler's own look-up counts along the line, which is quadratic on a long one.

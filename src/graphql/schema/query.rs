@@ -6,10 +6,7 @@ use super::{
     rewards::RewardPolicy,
     user::User,
 };
-use crate::{
-    domain::Invalid,
-    graphql::engine::{Resolved, Step, object},
-};
+use crate::graphql::engine::{Resolved, Step, object};
 
 pub struct Query;
 
@@ -58,9 +55,6 @@ object!(
             #[graphql(desc = "Left out, one worker gets all events.")] worker: Option<WorkerInput>,
         ) -> Step<Option<SignEventPage>> {
             execution.perform(|call| async move {
-                call.require_service("events")?;
-                let first = usize::try_from(first).ok().filter(|&first| first > 0);
-                let first = first.ok_or_else(|| Invalid("first must be 1 or more".into()))?;
                 Ok(Some(SignEventPage(
                     call.events(&consumer, first, worker.map(Into::into)).await?,
                 )))

@@ -80,7 +80,7 @@ impl CommitWorker {
         call.other_keys.arg(keys.consumers(self.partition)).arg(&self.memo_key);
         call.arguments.arg(with_events).arg(self.batches_sent.fetch_add(1, Ordering::Relaxed) + 1);
         call.arguments.arg(link.timeout.as_secs() + MEMO_MARGIN_SECONDS);
-        let request = Request::read(keys.slot(self.partition), call.into_command(self.script));
+        let request = Request::new(keys.slot(self.partition), call.into_command(self.script));
         request.running(self.script).writing(*replicas, link)
     }
 

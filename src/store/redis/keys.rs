@@ -130,7 +130,7 @@ impl Keys {
     pub fn locate(&self, call: &mut Call, user: &UserId, partition: Partition, cell: &Cell) {
         let Call { shape, strings, other_keys, arguments, scratch } = call;
         let kind = self.kind(cell);
-        let row = || user.as_number().unwrap_or(0) / Partition::COUNT as u64;
+        let row = || Partition::row_of(user);
         let mut own_key = |list: &mut Cmd, owner: &str, suffix: &str| {
             scratch.clear();
             for part in [self.prefix(partition), owner, suffix] {

@@ -18,9 +18,8 @@ use super::{
     RedisOptions,
     address::{Address, Topology},
     discovery::{Discovery, Routes},
-    keys::{RECORD_KEY, slot_of},
     node::{Lane, Node},
-    script::{self, Script},
+    script::Script,
 };
 use crate::store::{Result, StoreError};
 
@@ -37,7 +36,7 @@ pub struct Request {
 }
 
 impl Request {
-    pub fn read(slot: u16, command: Cmd) -> Self {
+    pub fn new(slot: u16, command: Cmd) -> Self {
         let mut commands = Pipeline::with_capacity(2);
         commands.add_command(command);
         Self { slot, commands, script: None, replicas: 0 }
@@ -148,7 +147,7 @@ impl Link {
 
     /// One slot of each primary.
     pub async fn primaries(&self) -> Result<Vec<u16>> {
-        self.ask::<Value>(Request::read(0, cmd("PING"))).await?;
+        self.ask::<Value>(Request::new(0, cmd("PING"))).await?;
         let routes = self.routes.read();
         let is_first_of_node = |index: &usize| {
             routes[..*index].iter().all(|(_, earlier)| earlier.host != routes[*index].1.host)
@@ -157,17 +156,6 @@ impl Link {
             .filter(is_first_of_node)
             .map(|index| *routes[index].0.start())
             .collect())
-    }
-
-    pub async fn record(&self) -> Result<Option<Vec<u8>>> {
-        self.ask(Request::read(slot_of(RECORD_KEY), cmd("GET").arg(RECORD_KEY).take())).await
-    }
-
-    /// Replaces the record if it is still `old`, and returns the one that stands.
-    pub async fn swap_record(&self, old: Option<&[u8]>, new: &[u8]) -> Result<Vec<u8>> {
-        let command =
-            script::SWAP.command(1).arg(RECORD_KEY).arg(old.unwrap_or_default()).arg(new).take();
-        self.ask(Request::read(slot_of(RECORD_KEY), command).running(&script::SWAP)).await
     }
 
     async fn attempt(

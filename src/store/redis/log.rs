@@ -60,7 +60,7 @@ fn request<T, A: ToRedisArgs>(
         command.arg(shared.keys.consumers(partition)).arg(shared.keys.events(partition));
     }
     command.arg(operation).arg(arguments);
-    Request::read(shared.keys.slot(partitions[0]), command).running(script)
+    Request::new(shared.keys.slot(partitions[0]), command).running(script)
 }
 
 async fn run<T: FromRedisValue>(shared: &Shared, request: Request) -> Result<Vec<T>> {

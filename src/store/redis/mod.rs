@@ -8,6 +8,7 @@ mod link;
 mod log;
 mod node;
 mod read;
+mod record;
 mod scan;
 mod script;
 mod survey;
@@ -170,7 +171,7 @@ impl Store for RedisStore {
         let ping = |partition| async move {
             let mut exists = cmd("EXISTS");
             exists.arg(keys.consumers(partition));
-            link.ask::<u8>(Request::read(keys.slot(partition), exists)).await
+            link.ask::<u8>(Request::new(keys.slot(partition), exists)).await
         };
         try_join_all(Partition::all().take(self.shards.len()).map(ping)).await.map(drop)
     }

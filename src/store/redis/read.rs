@@ -32,9 +32,9 @@ impl ReadWorker {
         }
         let slot = keys.slot(self.partition);
         if all_strings {
-            Request::read(slot, call.strings)
+            Request::new(slot, call.strings)
         } else {
-            Request::read(slot, call.into_command(&script::READ)).running(&script::READ)
+            Request::new(slot, call.into_command(&script::READ)).running(&script::READ)
         }
     }
 }

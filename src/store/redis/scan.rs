@@ -86,7 +86,7 @@ async fn inventory(shared: &Shared) -> Result<Inventory> {
 }
 
 async fn scan_page(link: &Link, slot: u16, cursor: u64) -> Result<(u64, Vec<Vec<u8>>)> {
-    link.ask(Request::read(slot, cmd("SCAN").arg(cursor).arg("COUNT").arg(KEYS_PER_SCAN).take()))
+    link.ask(Request::new(slot, cmd("SCAN").arg(cursor).arg("COUNT").arg(KEYS_PER_SCAN).take()))
         .await
 }
 
@@ -97,7 +97,7 @@ async fn placement(link: &Link) -> Result<Vec<(u16, String)>> {
         let mut identity = Info::of(link, slot).await?.get("run_id").to_owned();
         if link.is_cluster() {
             let nodes: String =
-                link.ask(Request::read(slot, cmd("CLUSTER").arg("NODES").take())).await?;
+                link.ask(Request::new(slot, cmd("CLUSTER").arg("NODES").take())).await?;
             let own_line = nodes.lines().find(|line| line.contains("myself")).unwrap_or_default();
             if own_line.contains('[') {
                 return Err(moved());
@@ -122,7 +122,7 @@ impl Inventory {
         match key {
             Found::Month(user, month) => self.users.entry(user).or_default().push(month),
             Found::Other(user) if is_packed => {
-                let page = user.as_number().unwrap_or(0) / Partition::COUNT as u64 / PAGE_ROWS;
+                let page = Partition::row_of(&user) / PAGE_ROWS;
                 self.pages.entry((page, Partition::of(&user))).or_default().others.push(user);
             }
             Found::Other(user) => drop(self.users.entry(user).or_default()),
@@ -147,7 +147,7 @@ async fn page_users(
     keys: PageKeys,
 ) -> Result<Vec<Listed>> {
     let request = |name: &str, key: String| {
-        Request::read(shared.keys.slot(partition), cmd(name).arg(key).take())
+        Request::new(shared.keys.slot(partition), cmd(name).arg(key).take())
     };
     let get = |&month: &Month| {
         shared.link.ask::<Option<Vec<u8>>>(request("GET", shared.keys.page(partition, page, month)))
@@ -168,9 +168,7 @@ async fn page_users(
     let with_accounts = keys.buckets.iter().zip(buckets).flat_map(|(bucket, fields)| {
         fields.into_iter().map(move |field| bucket * BUCKET_ROWS + field)
     });
-    let others =
-        keys.others.iter().filter_map(UserId::as_number).map(|id| id / Partition::COUNT as u64);
-    for row in with_accounts.chain(others) {
+    for row in with_accounts.chain(keys.others.iter().map(Partition::row_of)) {
         rows.entry(row).or_default();
     }
     Ok(rows.into_iter().map(|(row, months)| listed((partition.user_in_row(row), months))).collect())

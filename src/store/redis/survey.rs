@@ -20,7 +20,7 @@ pub struct Info {
 
 impl Info {
     pub async fn of(link: &Link, slot: u16) -> Result<Self> {
-        Ok(Self { slot, text: link.ask(Request::read(slot, cmd("INFO"))).await? })
+        Ok(Self { slot, text: link.ask(Request::new(slot, cmd("INFO"))).await? })
     }
 
     /// Empty if Redis does not report it.
@@ -100,12 +100,12 @@ impl Survey {
     ) -> Result<Vec<String>> {
         let (keys, mut key_count, mut misfits) = (Keys::new(record), 0, Vec::new());
         for &Info { slot, .. } in &self.primaries {
-            key_count += self.link.ask::<u64>(Request::read(slot, cmd("DBSIZE"))).await?;
+            key_count += self.link.ask::<u64>(Request::new(slot, cmd("DBSIZE"))).await?;
             // MGET would read these as empty months.
             for kind in ["hash", "list", "set", "zset"] {
                 let scan = cmd("SCAN").arg(0).arg("COUNT").arg(1_000).arg("TYPE").arg(kind).take();
                 let (_, sample): (u64, Vec<Vec<u8>>) =
-                    self.link.ask(Request::read(slot, scan)).await?;
+                    self.link.ask(Request::new(slot, scan)).await?;
                 let mut read_key = keys.reader();
                 let month =
                     sample.iter().find(|key| matches!(read_key(key), Some(Found::Month(..))));
