@@ -3,7 +3,7 @@ use std::time::Instant;
 use crate::{
     bench::Bench,
     load::{self, Until},
-    requests::{CHECK_IN, for_new_users},
+    requests::{CHECK_IN, for_returning_users},
     support::Kind,
 };
 
@@ -13,8 +13,9 @@ pub async fn run() {
     println!("{:<10}{:>14}{:>14}", "store", "check-ins/s", "drained/s");
     for kind in [Kind::Redis, Kind::Embedded] {
         let bench = Bench::start(kind, "", |_| {}).await;
+        let check_ins = for_returning_users(&bench, CHECK_IN, 0).await;
         bench.server.create_consumer("bench").await;
-        let produced = load::run(&bench, Until::Requests(EVENTS), for_new_users(CHECK_IN, 0)).await;
+        let produced = load::run(&bench, Until::Requests(EVENTS), check_ins).await;
         let (start, mut drained) = (Instant::now(), 0);
         while drained < EVENTS {
             let page = bench.server.page("bench", "first: 1000").await;

@@ -18,6 +18,7 @@ const CONNECTIONS: usize = 64;
 pub enum Until {
     Seconds(u64),
     Requests(u64),
+    Sooner { seconds: u64, requests: u64 },
 }
 
 pub struct Figures {
@@ -44,6 +45,9 @@ pub async fn run(bench: &Bench, until: Until, nth: impl Fn(u64) -> Vec<u8>) -> F
     let goes_on = || match until {
         Until::Seconds(seconds) => start.elapsed().as_secs() < seconds,
         Until::Requests(count) => sent.get() < count,
+        Until::Sooner { seconds, requests } => {
+            start.elapsed().as_secs() < seconds && sent.get() < requests
+        }
     };
     let connection = async |_| {
         let mut stream =

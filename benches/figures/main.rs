@@ -43,9 +43,9 @@ enum Benchmark {
     },
     /// Redis's memory for months and accounts, in each layout
     Memory,
-    /// The cost of a request at 20,000 users and at 10 million
+    /// The cost of a request at 20,000 users, 200,000 and 10 million
     Scale,
-    /// The server's memory under a million distinct tokens
+    /// The server's memory under a million distinct tokens, on each store
     Soak {
         #[arg(default_value_t = 600)]
         seconds: u64,

@@ -12,6 +12,10 @@ use crate::{
 const USERS: u64 = 20_000;
 const DISTINCT_REQUESTS: u64 = 5_000;
 const SECONDS: u64 = 3;
+/// How many users a workload of writes has, besides the others.
+pub const RETURNING_USERS: u64 = 200_000;
+/// A prime, with which requests stride over all the users.
+pub const STRIDE: u64 = 7_368_787;
 
 pub const CALENDAR: &str = "query($m: YearMonth) { me { signMonth(month: $m) { count streak firstSignDate days { date signed } } } }";
 pub const CHECK_IN: &str =
@@ -29,11 +33,13 @@ enum Sender {
     Service,
     /// A service, for a user that no request has named before.
     ServiceForNewUser,
+    /// A service, for a user who checked in yesterday and has not been named since.
+    ServiceForReturningUser,
 }
 
 /// `$USER` in a query becomes a literal id.
 fn workloads() -> Vec<(&'static str, Sender, String)> {
-    use Sender::{Service, ServiceForNewUser, User};
+    use Sender::{Service, ServiceForNewUser, ServiceForReturningUser as Returning, User};
     let team = |selection: &str| {
         format!("query($ids: [ID!]!) {{ users(ids: $ids) {{ id {selection} }} }}")
     };
@@ -47,14 +53,15 @@ fn workloads() -> Vec<(&'static str, Sender, String)> {
         ("all history", User, "{ me { signRange { from count longestStreak } } }".into()),
         ("team", Service, team("signMonth { count streak }")),
         ("team's years", Service, team(YEAR)),
-        ("check-in", ServiceForNewUser, CHECK_IN.into()),
+        ("check-in", Returning, CHECK_IN.into()),
+        ("first check-in", ServiceForNewUser, CHECK_IN.into()),
         ("repeated check-in", Service, CHECK_IN.into()),
-        ("keyed check-in", ServiceForNewUser, r#"mutation($id: ID) { checkIn(userId: $id, idempotencyKey: "k") { status } }"#.into()),
-        ("check-in and calendar", ServiceForNewUser, "mutation($id: ID) { checkIn(userId: $id) { status signMonth { days { id status } } user { streak { length } } } }".into()),
-        ("adjustWallet", ServiceForNewUser, r#"mutation($id: ID!) { adjustWallet(userId: $id, change: { points: 1 }, idempotencyKey: "k") { status } }"#.into()),
-        ("makeUp", ServiceForNewUser, format!(r#"mutation($id: ID) {{ makeUp(userId: $id, date: "{}", free: true) {{ status }} }}"#, days_ago(9))),
-        ("setTimeZone", ServiceForNewUser, r#"mutation($id: ID) { setTimeZone(userId: $id, timeZone: "Asia/Tokyo") { user { today } } }"#.into()),
-        ("eraseUser", ServiceForNewUser, "mutation($id: ID!) { eraseUser(userId: $id) { userId } }".into()),
+        ("keyed check-in", Returning, r#"mutation($id: ID) { checkIn(userId: $id, idempotencyKey: "k") { status } }"#.into()),
+        ("check-in and calendar", Returning, "mutation($id: ID) { checkIn(userId: $id) { status signMonth { days { id status } } user { streak { length } } } }".into()),
+        ("adjustWallet", Returning, r#"mutation($id: ID!) { adjustWallet(userId: $id, change: { points: 1 }, idempotencyKey: "k") { status } }"#.into()),
+        ("makeUp", Returning, format!(r#"mutation($id: ID) {{ makeUp(userId: $id, date: "{}", free: true) {{ status }} }}"#, days_ago(9))),
+        ("setTimeZone", Returning, r#"mutation($id: ID) { setTimeZone(userId: $id, timeZone: "Asia/Tokyo") { user { today } } }"#.into()),
+        ("eraseUser", Returning, "mutation($id: ID!) { eraseUser(userId: $id) { userId } }".into()),
     ]
 }
 
@@ -63,7 +70,7 @@ pub fn service_token() -> String {
 }
 
 /// The request for each number, made cheaply by writing the number into a finished one.
-pub fn for_new_users(query: &str, first_id: u64) -> impl Fn(u64) -> Vec<u8> + use<> {
+fn for_users_from(query: &str, first_id: u64) -> impl Fn(u64) -> Vec<u8> + use<> {
     let template = load::request(&service_token(), query, &json!({ "id": "1000000000" }));
     let digits = template.len() - r#"1000000000"}}"#.len();
     move |index| {
@@ -73,6 +80,18 @@ pub fn for_new_users(query: &str, first_id: u64) -> impl Fn(u64) -> Vec<u8> + us
         );
         request
     }
+}
+
+/// Checks users in for yesterday, and gives the query's request for each, in a scattered order.
+pub async fn for_returning_users(
+    bench: &Bench,
+    query: &str,
+    first_id: u64,
+) -> impl Fn(u64) -> Vec<u8> + use<> {
+    let yesterday = CHECK_IN.replace("$id)", &format!(r#"$id, date: "{}")"#, days_ago(1)));
+    load::run(bench, Until::Requests(RETURNING_USERS), for_users_from(&yesterday, first_id)).await;
+    let nth = for_users_from(query, first_id);
+    move |index| nth(index * STRIDE % RETURNING_USERS)
 }
 
 async fn filled(kind: Kind) -> Bench {
@@ -119,14 +138,24 @@ pub async fn run(only: &str) {
                 };
                 load::request(&token, &query.replace("$USER", &user.to_string()), &variables)
             };
-            let prepared: Vec<_> = (0..DISTINCT_REQUESTS).map(&mut prepare).collect();
-            let fresh = for_new_users(&query, number * 10_000_000);
-            let nth = |index: u64| match sender {
-                Sender::ServiceForNewUser => fresh(index),
-                _ => prepared[(index % DISTINCT_REQUESTS) as usize].clone(),
+            let first_id = number * 10_000_000;
+            let figures = match sender {
+                Sender::User | Sender::Service => {
+                    let prepared: Vec<_> = (0..DISTINCT_REQUESTS).map(&mut prepare).collect();
+                    let nth = |index: u64| prepared[(index % DISTINCT_REQUESTS) as usize].clone();
+                    load::run(&bench, Until::Seconds(SECONDS), nth).await
+                }
+                Sender::ServiceForNewUser => {
+                    load::run(&bench, Until::Seconds(SECONDS), for_users_from(&query, first_id))
+                        .await
+                }
+                Sender::ServiceForReturningUser => {
+                    let until = Until::Sooner { seconds: 2 * SECONDS, requests: RETURNING_USERS };
+                    load::run(&bench, until, for_returning_users(&bench, &query, first_id).await)
+                        .await
+                }
             };
-            let load::Figures { per_second, p99_millis, micros: [daybit, redis] } =
-                load::run(&bench, Until::Seconds(SECONDS), nth).await;
+            let load::Figures { per_second, p99_millis, micros: [daybit, redis] } = figures;
             println!(
                 "{:<10}{name:<23}{per_second:>9.0}{p99_millis:>9.1}{daybit:>11.1}{redis:>10.1}",
                 format!("{kind:?}")

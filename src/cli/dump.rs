@@ -3,7 +3,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use anyhow::{Context, ensure};
+use anyhow::Context;
 use clap::Args;
 
 use super::settings;
@@ -18,19 +18,18 @@ pub struct Dump {
 impl Dump {
     pub async fn run(self, config: &Config) -> anyhow::Result<()> {
         let (service, opened) = settings::open_to_read(config).await?;
-        // Such as a volume that is not mounted, whose empty dump would replace a good one.
-        let is_no_store = opened.is_unused() && !service.has_users().await?;
-        ensure!(
-            !is_no_store,
-            "there is no store at --store: daybit has never used it, and no key fits --key-template"
-        );
+        let is_unused = opened.is_unused();
         let cannot_write = || format!("cannot write {}", self.file.display());
         let totals = if self.file.as_os_str() == "-" {
-            data::dump(&service, io::stdout()).await?
+            data::dump(&service, is_unused, io::stdout()).await?
         } else if self.file.metadata().is_ok_and(|metadata| !metadata.is_file()) {
             // A pipe or a device is written to, never replaced.
-            data::dump(&service, std::fs::File::create(&self.file).with_context(cannot_write)?)
-                .await?
+            data::dump(
+                &service,
+                is_unused,
+                std::fs::File::create(&self.file).with_context(cannot_write)?,
+            )
+            .await?
         } else {
             // The file appears only when it is whole, so a failure leaves the last backup in place.
             let folder = self
@@ -42,7 +41,7 @@ impl Dump {
                 .prefix(".daybit-dump-")
                 .tempfile_in(folder)
                 .with_context(cannot_write)?;
-            let totals = data::dump(&service, file.as_file()).await?;
+            let totals = data::dump(&service, is_unused, file.as_file()).await?;
             file.as_file().sync_all().with_context(cannot_write)?;
             file.persist(&self.file).with_context(cannot_write)?;
             totals

@@ -21,6 +21,7 @@ const GRAPHQL_PATH: &str = "/graphql";
 pub struct Routes {
     router: TowerToHyperService<Router>,
     endpoint: Option<Arc<Endpoint>>,
+    has_cors: bool,
 }
 
 impl Routes {
@@ -29,7 +30,7 @@ impl Routes {
         match &self.endpoint {
             Some(endpoint)
                 if request.uri().path() == GRAPHQL_PATH
-                    && !request.headers().contains_key(header::ORIGIN) =>
+                    && !(self.has_cors && request.headers().contains_key(header::ORIGIN)) =>
             {
                 Ok(endpoint.handle(request).await)
             }
@@ -43,7 +44,8 @@ pub fn public(endpoint: &Arc<Endpoint>, pages: Pages, options: &HttpOptions) -> 
         endpoint.handle(request).await
     };
     let mut api = Router::new().route(GRAPHQL_PATH, any(graphql));
-    if !options.cors_origins.is_empty() {
+    let has_cors = !options.cors_origins.is_empty();
+    if has_cors {
         let cors = CorsLayer::new()
             .allow_origin(AllowOrigin::list(
                 options.origins().filter_map(|origin| origin.parse().ok()),
@@ -59,7 +61,7 @@ pub fn public(endpoint: &Arc<Endpoint>, pages: Pages, options: &HttpOptions) -> 
         .route("/readyz", get(ready))
         .with_state(endpoint.clone())
         .merge(pages.routes());
-    Routes { router: TowerToHyperService::new(router), endpoint: Some(endpoint.clone()) }
+    Routes { router: TowerToHyperService::new(router), endpoint: Some(endpoint.clone()), has_cors }
 }
 
 pub fn metrics(endpoint: &Arc<Endpoint>) -> Routes {
@@ -71,7 +73,7 @@ pub fn metrics(endpoint: &Arc<Endpoint>) -> Routes {
         )
     };
     let router = Router::new().route("/metrics", get(scrape)).with_state(endpoint.clone());
-    Routes { router: TowerToHyperService::new(router), endpoint: None }
+    Routes { router: TowerToHyperService::new(router), endpoint: None, has_cors: false }
 }
 
 async fn ready(State(endpoint): State<Arc<Endpoint>>) -> Response {

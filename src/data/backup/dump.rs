@@ -22,7 +22,8 @@ const EVENTS_PER_CALL: u64 = 1_000;
 /// The position of the last event that is part of each user's state in the dump.
 type Heads = HashMap<UserId, u64>;
 
-pub async fn dump(service: &Service, out: impl Write) -> anyhow::Result<Totals> {
+/// `is_unused` says that daybit has never written to the store, which may be another program's.
+pub async fn dump(service: &Service, is_unused: bool, out: impl Write) -> anyhow::Result<Totals> {
     let (now, mut file) = (service.now(), Writer::new(out)?);
     let consumers: Vec<String> =
         service.consumers().await?.into_iter().map(|consumer| consumer.name).collect();
@@ -54,6 +55,11 @@ pub async fn dump(service: &Service, out: impl Write) -> anyhow::Result<Totals> 
         file.write(&Entry::Users(users))?;
         bar.inc(snapshots.len() as u64);
     }
+    // Such as a volume that is not mounted, whose empty dump would replace a good one.
+    anyhow::ensure!(
+        !is_unused || bar.position() > 0,
+        "there is no store at --store: daybit has never used it, and no key fits --key-template"
+    );
     for partition in Partition::all().filter(|_| !consumers.is_empty()) {
         dump_log(service, partition, &consumers, &heads, &mut file).await?;
     }

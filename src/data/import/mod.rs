@@ -135,15 +135,15 @@ async fn first_new(
     rows: &[(u64, UserId, Day)],
     now: &Now,
 ) -> anyhow::Result<Option<(u64, Day)>> {
-    let start = |(_, user, date): &(u64, UserId, Day)| {
-        let mut snapshot = Snapshot::new(user.clone());
-        snapshot.want(Cell::Month(date.month()));
-        snapshot
-    };
-    let mut snapshots: Vec<Snapshot> = rows.iter().map(start).collect();
+    let (mut snapshots, mut places) = (Vec::new(), HashMap::default());
+    for (_, user, date) in rows {
+        let place = *places.entry(user).or_insert(snapshots.len());
+        snapshots.extend((place == snapshots.len()).then(|| Snapshot::new(user.clone())));
+        snapshots[place].want(Cell::Month(date.month()));
+    }
     Snapshot::load_all(&mut snapshots, &*service.store, now).await;
-    for (&(line, _, date), snapshot) in rows.iter().zip(&snapshots) {
-        let history = snapshot.loaded()?;
+    for &(line, ref user, date) in rows {
+        let history = snapshots[places[user]].loaded()?;
         let frozen = history.account().marks_in(date.month()).frozen;
         if !history.is_signed(date)? && !frozen.has(date.number()) {
             return Ok(Some((line, date)));
