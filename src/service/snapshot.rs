@@ -101,7 +101,9 @@ impl Snapshot {
     pub fn meet(&mut self, need: Need) -> usize {
         match need {
             Need::Months(first, last) => self.want_months(first, last),
-            Need::RunFrom(last) if self.reads < 2 => {
+            // What a write has left. Most runs that reach a 1st end in the month before.
+            Need::RunFrom(last) if self.reads == 0 => self.want_months(last, last),
+            Need::RunFrom(last) if self.reads == 1 => {
                 let probes = RUN_PROBES.iter().map(|back| last.plus(-back));
                 probes.map(|month| self.want_months(month, month)).sum()
             }

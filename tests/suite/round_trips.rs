@@ -65,6 +65,21 @@ async fn an_empty_poll_is_one_round_trip_and_a_check_in_two() {
 }
 
 #[tokio::test]
+async fn a_payloads_streak_looks_one_month_back_before_it_looks_further() {
+    let redis = Redis::start("").await;
+    let (proxy, app) = watched(&redis, "").await;
+    for (user, first, months) in [("short", "2025-05-30", 1), ("long", "2024-05-30", 13)] {
+        let days = dates(first, "2025-06-14").join(&format!("\n{user},"));
+        Daybit::at(&redis.url()).import(format!("uid,date\n{user},{days}"), "");
+        let field = format!("checkIn(userId: {user:?}) {{ user {{ streak {{ startDate }} }} }}");
+        assert_eq!(app.mutate(&field).await["user"]["streak"]["startDate"], first);
+        let sent = proxy.take_traffic().0;
+        let earlier = sent.matches("user:sign:").count() - sent.matches(":202506").count();
+        assert!((months..=2 * months).contains(&earlier), "{earlier} months for {user}");
+    }
+}
+
+#[tokio::test]
 async fn a_wave_of_new_users_skips_its_reads_and_a_returning_user_is_still_paid_right() {
     let redis = Redis::start("").await;
     let (proxy, app) = watched(&redis, "").await;
