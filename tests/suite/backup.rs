@@ -1,4 +1,4 @@
-//! Moving data between stores, and reading what earlier releases stored.
+//! Moving data between stores.
 
 use std::{
     fs,

@@ -1,55 +1,10 @@
 //! Following the GraphQL specification, where async-graphql by itself would not.
 
-use apollo_compiler::{Schema, schema::ExtendedType};
-
 use crate::support::*;
-
-async fn app() -> (Store, App) {
-    let store = Store::embedded().await;
-    let app = App::on(&store, "2025-03-10").await;
-    (store, app)
-}
-
-#[test]
-fn schema_graphql_is_what_the_code_defines() {
-    let printed = Daybit::unconfigured().run("schema");
-    assert!(
-        printed == include_str!("../../schema.graphql"),
-        "run: cargo run -- schema > schema.graphql"
-    );
-}
-
-#[test]
-fn everything_in_the_schema_has_a_description() {
-    let schema =
-        Schema::parse_and_validate(include_str!("../../schema.graphql"), "schema.graphql").unwrap();
-    for (name, ty) in schema.types.iter().filter(|(_, ty)| !ty.is_built_in()) {
-        let members: Vec<_> = match ty {
-            ExtendedType::Object(object) => {
-                let arguments = object.fields.values().flat_map(|field| &field.arguments);
-                let fields = object.fields.values().map(|field| (&field.name, &field.description));
-                fields
-                    .chain(arguments.map(|argument| (&argument.name, &argument.description)))
-                    .collect()
-            }
-            ExtendedType::InputObject(input) => {
-                input.fields.values().map(|field| (&field.name, &field.description)).collect()
-            }
-            ExtendedType::Enum(values) => {
-                values.values.values().map(|value| (&value.value, &value.description)).collect()
-            }
-            _ => Vec::new(),
-        };
-        assert!(ty.description().is_some(), "{name}");
-        for (member, description) in members {
-            assert!(description.is_some(), "{name} {member}");
-        }
-    }
-}
 
 #[tokio::test]
 async fn a_repeated_mutation_field_runs_once() {
-    let (_store, app) = app().await;
+    let (_store, app) = App::embedded("").await;
     for (user, other) in [(1, ""), (2, "__typename")] {
         let field = format!("checkIn(userId: {user})");
         let reply = app.send(&format!("mutation {{ {field} {{ status }} {other} ...again }} fragment again on Mutation {{ {field} {{ pointsAwarded }} }}")).await;
@@ -59,7 +14,7 @@ async fn a_repeated_mutation_field_runs_once() {
 
 #[tokio::test]
 async fn mutations_run_in_order_and_each_shows_its_own_state() {
-    let (_store, app) = app().await;
+    let (_store, app) = App::embedded("").await;
     let reply = app
         .send(
             r#"mutation {
@@ -79,7 +34,7 @@ async fn mutations_run_in_order_and_each_shows_its_own_state() {
 
 #[tokio::test]
 async fn an_error_nulls_only_the_nearest_nullable_value() {
-    let (_store, app) = app().await;
+    let (_store, app) = App::embedded("").await;
     let reply = app.send(r#"mutation { checkIn(userId: 1) { status signMonth { streak(asOf: "2020-01-01") } user { signed } } }"#).await;
     assert_eq!(
         reply,
@@ -122,7 +77,7 @@ async fn an_error_keeps_its_whole_path_through_a_list() {
 
 #[tokio::test]
 async fn variables_and_defaults_are_coerced() {
-    let (_store, app) = app().await;
+    let (_store, app) = App::embedded("").await;
     let ladder = "query($n: Int) { rewardPolicy { ladder(first: $n) } }";
     assert_eq!(app.ask(ladder).await["ladder"].as_array().unwrap().len(), 7);
     assert_eq!(app.ask_with(ladder, json!({ "n": 2.0 })).await["ladder"], json!([1, 2]));
@@ -168,7 +123,7 @@ async fn variables_and_defaults_are_coerced() {
 
 #[tokio::test]
 async fn invalid_documents_are_refused_before_they_run() {
-    let (_store, app) = app().await;
+    let (_store, app) = App::embedded("").await;
     for (query, expected) in [
         ("{ me { id }", "GRAPHQL_PARSE_FAILED"),
         ("", "GRAPHQL_PARSE_FAILED"),
@@ -234,39 +189,4 @@ async fn bad_input_names_its_cause_and_writes_nothing() {
         assert_mentions(reply["errors"][0]["message"].as_str().unwrap(), &[cause]);
     }
     assert_eq!(store.nodes[0].keys(), ["daybit:record"]);
-}
-
-#[tokio::test]
-async fn a_subgraph_serves_entities_within_the_access_rules_and_limits() {
-    let store = Store::embedded().await;
-    let app = App::with(&store, "2025-03-10", "[graphql]\nfederation = true").await;
-    app.check_in("1").await;
-    let query = "query($r: [_Any!]!) { _entities(representations: $r) { __typename ... on User { id signed } } }";
-    let key = |id: &str| json!({ "__typename": "User", "id": id });
-    let own = json!({ "__typename": "User", "id": "1", "signed": true });
-    assert_eq!(app.ask_with(query, json!({ "r": [key("1")] })).await, json!([own]));
-    let reply = app
-        .user("1")
-        .send_with(
-            query,
-            json!({ "r": [key("2"), key("1"), { "__typename": "Wallet", "id": "1" }] }),
-        )
-        .await;
-    assert_eq!(
-        (code(&reply), &reply["errors"][0]["path"]),
-        ("FORBIDDEN", &json!(["_entities", 0]))
-    );
-    assert_eq!(reply["data"]["_entities"], json!([null, own, null]));
-    assert_eq!(
-        code(&app.send_with(query, json!({ "r": vec![key("1"); 1_001] })).await),
-        "LIMIT_EXCEEDED"
-    );
-
-    assert_eq!(code(&app.send("{ me { id } }").await), "GRAPHQL_VALIDATION_FAILED");
-    assert_mentions(
-        app.ask("{ _service { sdl } }").await["sdl"].as_str().unwrap(),
-        &[r#"type User @key(fields: "id")"#],
-    );
-    let roots = app.ask("{ __schema { queryType { fields { name } } } }").await.to_string();
-    assert!(roots.contains("_entities") && !roots.contains(r#""users""#), "{roots}");
 }

@@ -12,12 +12,6 @@ use crate::support::*;
 
 const NEW_MEDIA: &str = "application/graphql-response+json";
 
-async fn app(settings: &str) -> (Store, App) {
-    let store = Store::embedded().await;
-    let app = App::with(&store, "2025-03-10", settings).await;
-    (store, app)
-}
-
 async fn status(request: reqwest::RequestBuilder) -> u16 {
     request.send().await.unwrap().status().as_u16()
 }
@@ -46,7 +40,7 @@ fn head(app: &App, length_header: &str) -> String {
 
 #[tokio::test]
 async fn statuses_follow_the_media_type() {
-    let (_store, app) = app("").await;
+    let (_store, app) = App::embedded("").await;
     let post = |query: &str| app.post().json(&json!({ "query": query }));
     for (accept, media, refused) in [
         ("*/*", "application/json", 200),
@@ -89,7 +83,7 @@ async fn statuses_follow_the_media_type() {
 
 #[tokio::test]
 async fn get_runs_the_named_query_and_never_a_mutation() {
-    let (_store, app) = app("").await;
+    let (_store, app) = App::embedded("").await;
     let document = "query read($id: ID!) { user(id: $id) { signed } } mutation write { checkIn(userId: 1) { status } }";
     let refused = app.get(&[("query", document), ("operationName", "write")]).send().await.unwrap();
     assert_eq!(
@@ -109,7 +103,7 @@ async fn get_runs_the_named_query_and_never_a_mutation() {
 
 #[tokio::test]
 async fn a_persisted_query_is_learned_only_under_its_own_hash() {
-    let (_store, app) = app("").await;
+    let (_store, app) = App::embedded("").await;
     let query = "{ user(id: 1) { id } }";
     let extensions = json!({ "persistedQuery": { "version": 1, "sha256Hash": hex::encode(Sha256::digest(query)) } });
     let post = async |query: Option<&str>| {
@@ -147,8 +141,10 @@ async fn only_listed_origins_may_call_from_a_browser() {
                 .is_some_and(|value| value == origin)
         })
     };
-    let ((_a, closed), (_b, open)) =
-        (app("").await, app("[http]\ncors_origins = ['https://App.example.com/']").await);
+    let ((_a, closed), (_b, open)) = (
+        App::embedded("").await,
+        App::embedded("[http]\ncors_origins = ['https://App.example.com/']").await,
+    );
     assert_eq!(allowed(&closed, "https://app.example.com").await, [false; 2]);
     assert_eq!(allowed(&open, "https://app.example.com").await, [true; 2]);
     assert_eq!(allowed(&open, "https://app.example.com.evil.test").await, [false; 2]);
@@ -156,7 +152,7 @@ async fn only_listed_origins_may_call_from_a_browser() {
 
 #[tokio::test]
 async fn slow_and_idle_connections_are_closed() {
-    let (_store, app) = app("[http]\ntimeout_seconds = 1").await;
+    let (_store, app) = App::embedded("[http]\ntimeout_seconds = 1").await;
     let (silent, half_head, half_body, idle) = (
         connect(&app, "").await,
         connect(&app, "POST /graphql HTTP/1.1\r\nhost").await,
@@ -171,7 +167,7 @@ async fn slow_and_idle_connections_are_closed() {
 
 #[tokio::test]
 async fn a_body_without_a_length_is_bounded_too() {
-    let (_store, app) = app("[limits]\nbody_bytes = 100").await;
+    let (_store, app) = App::embedded("[limits]\nbody_bytes = 100").await;
     let chunks = format!("40\r\n{}\r\n", " ".repeat(0x40)).repeat(2);
     let stream = connect(&app, &(head(&app, "transfer-encoding: chunked") + &chunks)).await;
     assert_mentions(&until_closed(stream).await, &["413", "LIMIT_EXCEEDED", "100 bytes"]);
@@ -179,7 +175,7 @@ async fn a_body_without_a_length_is_bounded_too() {
 
 #[tokio::test]
 async fn overload_is_shed_with_a_clear_error() {
-    let (_store, app) = app("[limits]\nconcurrent_requests = 1").await;
+    let (_store, app) = App::embedded("[limits]\nconcurrent_requests = 1").await;
     let waiting = head(&app, "content-length: 100\r\nexpect: 100-continue");
     let mut holder = connect(&app, &waiting).await;
     assert!(holder.read(&mut [0; 64]).await.unwrap() > 0);
@@ -190,7 +186,7 @@ async fn overload_is_shed_with_a_clear_error() {
     })
     .await;
 
-    let (_store, app) = self::app("[limits]\nconnections = 1").await;
+    let (_store, app) = App::embedded("[limits]\nconnections = 1").await;
     let _holder = connect(&app, "").await;
     assert_mentions(
         &until_closed(connect(&app, "GET / HTTP/1.1\r\n\r\n").await).await,

@@ -4,8 +4,7 @@ use crate::support::*;
 
 #[tokio::test]
 async fn each_oversized_request_is_refused_with_its_limit() {
-    let store = Store::embedded().await;
-    let app = App::on(&store, "2025-03-10").await;
+    let (_store, app) = App::embedded("").await;
     for request in oversized() {
         let reply = request.send(&app).await;
         assert_eq!(code(&reply), "LIMIT_EXCEEDED", "{}", request.name);
@@ -39,10 +38,7 @@ async fn requests_at_ten_times_the_usual_size_succeed() {
 
 #[tokio::test]
 async fn a_users_rate_is_limited_and_a_services_is_not() {
-    let store = Store::embedded().await;
-    let app =
-        App::with(&store, "2025-03-10", "[limits]\nrequests_per_second = 1\nrequest_burst = 3")
-            .await;
+    let (_store, app) = App::embedded("[limits]\nrequests_per_second = 1\nrequest_burst = 3").await;
     let body = json!({ "query": "{ __typename }" });
     let responses =
         futures_util::future::join_all((0..40).map(|_| app.user("1").post().json(&body).send()))

@@ -1,4 +1,4 @@
-//! Every test goes through a public interface: HTTP, the command line or the files.
+//! But for the arithmetic in `bitmaps`, every test goes through HTTP, the command line or the files.
 
 #[macro_use]
 mod support;
@@ -11,6 +11,7 @@ mod deployments;
 mod docs;
 mod fast_path;
 mod faults;
+mod federation;
 mod foreign_keys;
 mod formats;
 mod graphql;
@@ -22,5 +23,6 @@ mod operations;
 mod report;
 mod reward_worker;
 mod round_trips;
+mod schema;
 mod simulation;
 mod stores;

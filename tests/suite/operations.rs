@@ -34,8 +34,7 @@ async fn a_store_that_stops_answering_is_unavailable_and_never_empty() {
 
 #[tokio::test]
 async fn metrics_count_requests_errors_store_calls_and_backlogs() {
-    let store = Store::embedded().await;
-    let app = App::with(&store, "2025-03-10", "metrics_listen = '127.0.0.1:0'").await;
+    let (_store, app) = App::embedded("metrics_listen = '127.0.0.1:0'").await;
     app.create_consumer(r#"pay"} 1"#).await;
     app.check_in("1").await;
     app.user("1").send("{ user(id: 2) { id } }").await;

@@ -1,6 +1,7 @@
 //! Importing check-ins. The whole file is folded into month bitmaps before the first write, so a
 //! bad row costs nothing and memory grows with user-months, not with rows.
 
+mod checked;
 mod columns;
 mod dates;
 mod lines;
@@ -11,17 +12,18 @@ use std::io::Read;
 use anyhow::{anyhow, bail};
 use encoding_rs::Encoding;
 use foldhash::{HashMap, HashSet};
-use futures_util::{StreamExt, TryStreamExt, stream};
+
 use tokio::sync::mpsc;
 
 use self::{
+    checked::{CheckedFile, Days},
     columns::Filter,
     dates::{DateFormat, When},
-    rows::{Row, Status},
+    rows::Row,
 };
 use super::progress;
 use crate::{
-    domain::{Day, DayRule, History, Month, MonthBits, MonthView, Now, UserId},
+    domain::{Day, DayRule, Now, UserId},
     service::{Service, Snapshot},
     store::Cell,
 };
@@ -50,33 +52,6 @@ pub struct CsvOptions {
 
 fn encoding_named(name: &str) -> Result<&'static Encoding, &'static str> {
     Encoding::for_label_no_replacement(name.as_bytes()).ok_or("it is not the name of an encoding")
-}
-
-/// A month's days, by the status that rows gave them.
-#[derive(Clone, Copy, Default)]
-struct Days([MonthBits; 3]);
-
-impl Days {
-    /// Where rows disagree on a day, signed beats made up, which beats frozen.
-    fn view(self, month: Month) -> MonthView {
-        let [signed, made_up, frozen] =
-            [Status::Signed, Status::MadeUp, Status::Frozen].map(|status| self.0[status as usize]);
-        MonthView {
-            month,
-            signed: signed | made_up,
-            made_up: made_up - signed,
-            frozen: frozen - signed - made_up,
-        }
-    }
-}
-
-type UserMonth = ((UserId, Month), Days);
-
-/// A file in which every row is good.
-pub struct CheckedFile {
-    pub rows: u64,
-    /// Sorted.
-    months: Vec<UserMonth>,
 }
 
 pub async fn read_csv(
@@ -109,8 +84,7 @@ pub async fn read_csv(
             } else if date < horizon || date > latest {
                 unwritable.push((line, user.clone(), date));
             }
-            months.entry((user, date.month())).or_default().0[status as usize] |=
-                MonthBits::day(date.number());
+            months.entry((user, date.month())).or_default().add(date, status);
         }
         match first_new(service, &unwritable, &now).await? {
             Some((line, date)) if date > latest => {
@@ -123,9 +97,7 @@ pub async fn read_csv(
         }
     }
     parser.await??;
-    let mut months: Vec<UserMonth> = months.into_iter().collect();
-    months.sort_unstable_by(|one, other| one.0.cmp(&other.0));
-    Ok(CheckedFile { rows, months })
+    Ok(CheckedFile::new(rows, months))
 }
 
 /// The first of these days that the store does not have. An export can list a day that could not
@@ -173,44 +145,4 @@ async fn look_up_zones(
         rules.insert(snapshot.user, rule);
     }
     Ok(())
-}
-
-impl CheckedFile {
-    fn by_user(&self) -> impl Iterator<Item = &[UserMonth]> {
-        self.months.chunk_by(|((one, _), _), ((other, _), _)| one == other)
-    }
-
-    pub fn users(&self) -> u64 {
-        self.by_user().count() as u64
-    }
-
-    pub fn days(&self) -> u64 {
-        self.months
-            .iter()
-            .map(|&((_, month), days)| u64::from(days.view(month).covered().count()))
-            .sum()
-    }
-
-    /// Returns how many days were new. Each user is stored whole or not at all.
-    pub async fn store(&self, service: &Service, dry_run: bool) -> anyhow::Result<u64> {
-        let bar = progress::bar("Importing", "users", Some(self.users()));
-        let store_group = async |users: Vec<&[UserMonth]>| {
-            bar.inc(users.len() as u64);
-            let start = |months: &&[UserMonth]| {
-                let mut snapshot = Snapshot::new(months[0].0.0.clone());
-                for &((_, month), _) in *months {
-                    snapshot.want(Cell::Month(month));
-                }
-                snapshot
-            };
-            let load = async |users: &[&[UserMonth]]| Ok(users.iter().map(start).collect());
-            let decide = |months: &&[UserMonth], history: &History| {
-                history.import(months.iter().map(|&((_, month), days)| days.view(month)))
-            };
-            service.change_all(users, dry_run, &service.now(), load, decide).await
-        };
-        let groups = stream::iter(Service::in_groups(self.by_user(), |months| months.len()));
-        let added = groups.map(&store_group).buffer_unordered(Service::CALLS_AT_ONCE);
-        Ok(added.try_fold(0, async |sum, added| Ok(sum + added)).await?)
-    }
 }

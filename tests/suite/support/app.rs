@@ -30,6 +30,13 @@ pub struct App {
 }
 
 impl App {
+    /// On a store of its own, which must be kept for as long, at noon on 2025-03-10.
+    pub async fn embedded(settings: &str) -> (Store, Self) {
+        let store = Store::embedded().await;
+        let app = Self::with(&store, "2025-03-10", settings).await;
+        (store, app)
+    }
+
     pub async fn on(store: &Store, now: &str) -> Self {
         Self::with(store, now, "").await
     }

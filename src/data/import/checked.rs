@@ -1,0 +1,88 @@
+//! A file's rows as month bitmaps, and storing them.
+
+use futures_util::{StreamExt, TryStreamExt, stream};
+
+use super::rows::Status;
+use crate::{
+    data::progress,
+    domain::{Day, History, Month, MonthBits, MonthView, UserId},
+    service::{Service, Snapshot},
+    store::Cell,
+};
+
+/// A month's days, by the status that rows gave them.
+#[derive(Clone, Copy, Default)]
+pub struct Days([MonthBits; 3]);
+
+impl Days {
+    pub fn add(&mut self, date: Day, status: Status) {
+        self.0[status as usize] |= MonthBits::day(date.number());
+    }
+
+    /// Where rows disagree on a day, signed beats made up, which beats frozen.
+    fn view(self, month: Month) -> MonthView {
+        let [signed, made_up, frozen] =
+            [Status::Signed, Status::MadeUp, Status::Frozen].map(|status| self.0[status as usize]);
+        MonthView {
+            month,
+            signed: signed | made_up,
+            made_up: made_up - signed,
+            frozen: frozen - signed - made_up,
+        }
+    }
+}
+
+type UserMonth = ((UserId, Month), Days);
+
+/// A file in which every row is good.
+pub struct CheckedFile {
+    pub rows: u64,
+    /// Sorted.
+    months: Vec<UserMonth>,
+}
+
+impl CheckedFile {
+    pub(super) fn new(rows: u64, months: impl IntoIterator<Item = UserMonth>) -> Self {
+        let mut months: Vec<UserMonth> = months.into_iter().collect();
+        months.sort_unstable_by(|one, other| one.0.cmp(&other.0));
+        Self { rows, months }
+    }
+
+    fn by_user(&self) -> impl Iterator<Item = &[UserMonth]> {
+        self.months.chunk_by(|((one, _), _), ((other, _), _)| one == other)
+    }
+
+    pub fn users(&self) -> u64 {
+        self.by_user().count() as u64
+    }
+
+    pub fn days(&self) -> u64 {
+        self.months
+            .iter()
+            .map(|&((_, month), days)| u64::from(days.view(month).covered().count()))
+            .sum()
+    }
+
+    /// Returns how many days were new. Each user is stored whole or not at all.
+    pub async fn store(&self, service: &Service, dry_run: bool) -> anyhow::Result<u64> {
+        let bar = progress::bar("Importing", "users", Some(self.users()));
+        let store_group = async |users: Vec<&[UserMonth]>| {
+            bar.inc(users.len() as u64);
+            let start = |months: &&[UserMonth]| {
+                let mut snapshot = Snapshot::new(months[0].0.0.clone());
+                for &((_, month), _) in *months {
+                    snapshot.want(Cell::Month(month));
+                }
+                snapshot
+            };
+            let load = async |users: &[&[UserMonth]]| Ok(users.iter().map(start).collect());
+            let decide = |months: &&[UserMonth], history: &History| {
+                history.import(months.iter().map(|&((_, month), days)| days.view(month)))
+            };
+            service.change_all(users, dry_run, &service.now(), load, decide).await
+        };
+        let groups = stream::iter(Service::in_groups(self.by_user(), |months| months.len()));
+        let added = groups.map(&store_group).buffer_unordered(Service::CALLS_AT_ONCE);
+        Ok(added.try_fold(0, async |sum, added| Ok(sum + added)).await?)
+    }
+}
