@@ -58,6 +58,7 @@ fn workloads() -> Vec<(&'static str, Sender, String)> {
         ("repeated check-in", Service, CHECK_IN.into()),
         ("keyed check-in", Returning, r#"mutation($id: ID) { checkIn(userId: $id, idempotencyKey: "k") { status } }"#.into()),
         ("check-in and calendar", Returning, "mutation($id: ID) { checkIn(userId: $id) { status signMonth { days { id status } } user { streak { length } } } }".into()),
+        ("two mutations", Returning, r#"mutation($id: ID) { setTimeZone(userId: $id, timeZone: "Asia/Tokyo") { user { id } } checkIn(userId: $id) { status signMonth { days { date status } } } }"#.into()),
         ("adjustWallet", Returning, r#"mutation($id: ID!) { adjustWallet(userId: $id, change: { points: 1 }, idempotencyKey: "k") { status } }"#.into()),
         ("makeUp", Returning, format!(r#"mutation($id: ID) {{ makeUp(userId: $id, date: "{}", free: true) {{ status }} }}"#, days_ago(9))),
         ("setTimeZone", Returning, r#"mutation($id: ID) { setTimeZone(userId: $id, timeZone: "Asia/Tokyo") { user { today } } }"#.into()),

@@ -92,9 +92,12 @@ impl Generator {
 
     fn document(&mut self) -> String {
         let (operation, body) = if self.rng.random_ratio(1, 4) {
-            let name =
-                ["checkIn", "makeUp", "adjustWallet", "setTimeZone"].choose(&mut self.rng).unwrap();
-            ("mutation", format!("{{ {} }}", self.field("Mutation", name)))
+            let fields = (0..self.rng.random_range(1..4)).map(|_| {
+                let names = ["checkIn", "makeUp", "adjustWallet", "setTimeZone"];
+                let name = names.choose(&mut self.rng).unwrap();
+                self.field("Mutation", name)
+            });
+            ("mutation", format!("{{ {} }}", fields.collect::<Vec<_>>().join(" ")))
         } else {
             ("query", self.selections("Query"))
         };

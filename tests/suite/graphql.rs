@@ -29,6 +29,15 @@ async fn mutations_run_in_order_and_each_shows_its_own_state() {
         reply["data"].to_string(),
         json!({ "b": points(1), "failed": null, "a": points(3) }).to_string()
     );
+
+    let late = r#"mutation {
+        a: checkIn(userId: 2, date: "2025-03-09") { status }
+        b: checkIn(userId: 2) { status signMonth { streak(asOf: "2020-01-01") } }
+    }"#;
+    assert_eq!(
+        app.send(late).await["data"],
+        json!({ "a": { "status": "CHECKED_IN" }, "b": { "status": "CHECKED_IN", "signMonth": null } })
+    );
     assert_eq!((code(&reply), &reply["errors"][0]["path"]), ("BAD_USER_INPUT", &json!(["failed"])));
 }
 

@@ -16,7 +16,7 @@ use async_graphql::{
 use futures_util::future::BoxFuture;
 use tokio::sync::Mutex;
 
-use super::{Execution, Output, Step, execution::Halt};
+use super::{Answered, Execution, Output, Step, execution::Halt};
 use crate::{
     graphql::{
         gate::{Admitted, Bindings, Field},
@@ -56,16 +56,18 @@ struct Origin {
     path: Vec<PathSegment>,
 }
 
+/// Runs the root fields that follow the `answered` ones.
 pub async fn run(
     schema: &Schema<Query, Mutation, EmptySubscription>,
     admitted: &Admitted,
+    mut answered: Answered,
     execution: Execution,
 ) -> (Response, Vec<Error>) {
     let operation = OperationDefinition {
         ty: if admitted.plan.is_mutation { OperationType::Mutation } else { OperationType::Query },
         variable_definitions: Vec::new(),
         directives: Vec::new(),
-        selection_set: selection_set(&admitted.plan.fields, &admitted.bindings),
+        selection_set: selection_set(&admitted.plan.fields[answered.len()..], &admitted.bindings),
     };
     let operations = DocumentOperations::Single(Positioned::new(operation, Pos::default()));
     let loader =
@@ -74,6 +76,10 @@ pub async fn run(
     request.set_parsed_query(ExecutableDocument { operations, fragments: HashMap::new() });
 
     let mut response = schema.execute(request).await;
+    if let Value::Object(fields) = &mut response.data {
+        answered.append(fields);
+        *fields = answered;
+    }
     let causes = response.errors.iter_mut().map(finish).collect();
     (response, causes)
 }

@@ -4,6 +4,7 @@
 //! at once and the pass is made again, so most requests take two passes and one round trip.
 
 use async_graphql::{ID, InputType, Name, Value};
+use indexmap::IndexMap;
 
 use super::{
     Execution, Resolved, Step,
@@ -17,32 +18,41 @@ use crate::graphql::{
 const USUAL_BYTES_PER_VALUE: usize = 14;
 const MOST_BYTES_RESERVED: usize = 1 << 20;
 
-/// The reply's body, unless a field failed or is not one of ours.
-pub async fn run(request: &Admitted, execution: &mut Execution) -> Option<Vec<u8>> {
-    let json =
+/// The mutations that were answered before a field failed, or was not one of ours.
+pub type Answered = IndexMap<Name, Value>;
+
+/// The reply's body, or what there is of it.
+pub async fn run(request: &Admitted, execution: &mut Execution) -> Result<Vec<u8>, Answered> {
+    const OPENING: &[u8] = b"{\"data\":";
+    let mut json =
         Vec::with_capacity((64 + request.values * USUAL_BYTES_PER_VALUE).min(MOST_BYTES_RESERVED));
-    let bindings = &request.bindings;
+    json.extend_from_slice(OPENING);
+    let (plan, bindings) = (&request.plan, &request.bindings);
     let mut writer =
         Writer { json, execution, bindings, effects: Vec::new(), must_load: false, gave_up: false };
-    loop {
-        writer.json.clear();
-        writer.json.extend_from_slice(b"{\"data\":");
-        if request.plan.is_mutation {
-            writer.object(&Mutation, &request.plan.fields);
-        } else {
-            writer.object(&Query, &request.plan.fields);
+    // Each mutation is written out before the next starts, so that it shows the state that it left.
+    for fields in plan.fields.chunks(if plan.is_mutation { 1 } else { usize::MAX }) {
+        let start = writer.json.len();
+        loop {
+            if plan.is_mutation {
+                writer.fields(&Mutation, fields)
+            } else {
+                writer.fields(&Query, fields)
+            }
+            if !writer.meet_needs().await {
+                break;
+            }
+            writer.json.truncate(start);
         }
-        if !writer.must_load && writer.effects.is_empty() {
-            writer.json.push(b'}');
-            return (!writer.gave_up).then_some(writer.json);
-        }
-        for (root_key, effect) in std::mem::take(&mut writer.effects) {
-            writer.execution.carry_out(root_key, effect).await;
-        }
-        if std::mem::take(&mut writer.must_load) {
-            writer.execution.load().await;
+        if writer.gave_up {
+            writer.json.truncate(start);
+            writer.close(start == OPENING.len());
+            return Err(serde_json::from_slice(&writer.json[OPENING.len()..]).expect("we wrote it"));
         }
     }
+    writer.close(plan.fields.is_empty());
+    writer.json.push(b'}');
+    Ok(writer.json)
 }
 
 pub struct Writer<'a> {
@@ -56,9 +66,19 @@ pub struct Writer<'a> {
 
 impl Writer<'_> {
     pub fn object<T: Object>(&mut self, object: &T, fields: &[Field]) {
-        if fields.is_empty() {
+        self.fields(object, fields);
+        self.close(fields.is_empty());
+    }
+
+    /// An object is opened by its first field.
+    fn close(&mut self, is_empty: bool) {
+        if is_empty {
             self.json.push(b'{');
         }
+        self.json.push(b'}');
+    }
+
+    fn fields<T: Object>(&mut self, object: &T, fields: &[Field]) {
         for field in fields {
             self.json.extend_from_slice(&field.opening);
             if T::IS_ROOT {
@@ -69,7 +89,18 @@ impl Writer<'_> {
                 None => self.gave_up = true,
             }
         }
-        self.json.push(b'}');
+    }
+
+    /// Does what the last pass was waiting for, and tells whether there was anything.
+    async fn meet_needs(&mut self) -> bool {
+        let was_waiting = self.must_load || !self.effects.is_empty();
+        for (root_key, effect) in std::mem::take(&mut self.effects) {
+            self.execution.carry_out(root_key, effect).await;
+        }
+        if std::mem::take(&mut self.must_load) {
+            self.execution.load().await;
+        }
+        was_waiting
     }
 
     /// The field's arguments, to be taken in the order of its function's parameters.

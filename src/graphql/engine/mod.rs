@@ -12,6 +12,7 @@ mod object;
 
 use async_graphql::{EmptySubscription, Response, Schema};
 
+use self::fast_path::Answered;
 pub(super) use self::object::{enum_output, object};
 pub use self::{
     execution::{Execution, Returned, Step},
@@ -46,16 +47,15 @@ impl Engine {
     }
 
     pub async fn run(&self, request: &Admitted, mut execution: Execution) -> Reply {
-        // Each of several mutations must show the state after its own write, which a second run
-        // could no longer see.
-        let can_run_twice = !request.plan.is_mutation || request.plan.fields.len() == 1;
-        if self.has_fast_path
-            && can_run_twice
-            && let Some(json) = fast_path::run(request, &mut execution).await
-        {
-            return Reply::Json(json);
+        let mut answered = Answered::default();
+        if self.has_fast_path {
+            match fast_path::run(request, &mut execution).await {
+                Ok(json) => return Reply::Json(json),
+                Err(part) => answered = part,
+            }
         }
-        let (response, causes) = Box::pin(executor::run(&self.schema, request, execution)).await;
+        let (response, causes) =
+            Box::pin(executor::run(&self.schema, request, answered, execution)).await;
         Reply::Executed(Box::new(response), causes)
     }
 }
