@@ -53,7 +53,7 @@ async fn a_url_for_the_wrong_kind_of_server_says_so() {
 async fn passwords_and_acl_users_work() {
     let rights =
         "~daybit:* ~user:sign:* +@read +@write +@scripting +@connection +info -flushall -flushdb";
-    let redis = Redis::start(&format!("requirepass p@ss/word\nuser app on >s3cret {rights}\nuser narrow on >s3cret {rights} -expire")).await;
+    let redis = Redis::start(&format!("requirepass p@ss/word\nuser app on >s3cret {rights}\nuser narrow on >s3cret {rights} -expire -mset")).await;
     let url = |login: &str| redis.url().replace("//", &format!("//{login}@")) + "/3";
     start(&url(":p%40ss%2Fword"), "").await.unwrap().check_in("1").await;
     let app = start(&url("app:s3cret"), "").await.unwrap();
@@ -67,6 +67,10 @@ async fn passwords_and_acl_users_work() {
     let keyed =
         narrow.send(r#"mutation { checkIn(userId: 2, idempotencyKey: "k") { status } }"#).await;
     assert_eq!((code(&keyed), app.wallet("2").await), ("UNAVAILABLE", [0, 0, 0]));
+    let late =
+        narrow.send(r#"mutation { checkIn(userId: 1, date: "2025-02-01") { status } }"#).await;
+    assert_mentions(&late.to_string(), &["UNAVAILABLE", "refused"]);
+    assert_eq!(app.statuses("1", "2025-02-01", "2025-02-01").await, "MISSED");
 
     let refusal = start(&url("app:mistyped"), "").await.err().unwrap();
     assert!(

@@ -80,6 +80,23 @@ async fn a_key_of_another_type_is_never_overwritten() {
 }
 
 #[tokio::test]
+async fn a_key_of_another_type_late_in_a_large_batch_stops_only_its_user() {
+    let (store, app) = shared_redis("2026-01-01").await;
+    store.nodes[0].run::<()>("RPUSH user:sign:k:202510 theirs");
+    let months = (0..190).map(|index| daybit::domain::Month::FIRST.plus(index));
+    let rows = ('a'..='k')
+        .flat_map(|user| months.clone().map(move |month| format!("{user},{month}-01\n")));
+    let daybit = Daybit::on(&store);
+    daybit.write("in.csv", format!("uid,date\n{}", rows.collect::<String>()));
+    assert_mentions(&daybit.fail("import in.csv"), &["\"k\"", "other than a bitmap"]);
+    let counts = app.ask(r#"{ users(ids: ["a", "j", "k"]) { signRange { count } } }"#).await;
+    assert_eq!(
+        counts,
+        json!([190, 190, 0].map(|count| json!({ "signRange": { "count": count } })))
+    );
+}
+
+#[tokio::test]
 async fn templates_in_the_wild_are_shared_both_ways() {
     for (template, ours, theirs) in [
         ("user:checkin:<user>:<yyyy>:<M>", "user:checkin:a:1:2025:1", "user:checkin:a:1:2024:12"),

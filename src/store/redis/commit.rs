@@ -46,6 +46,15 @@ impl CommitWorker {
     fn add(&self, call: &mut Call, commit: &Commit, with_events: bool) {
         let (keys, partition) = (&self.shared.keys, Partition::of(&commit.user));
         for Edit { cell, guard, action } in &commit.edits {
+            if let (Guard::Is(None), Action::Put(value)) = (guard, action)
+                && keys.is_plain(cell)
+            {
+                keys.write_plain(&mut call.scratch, &commit.user, partition, cell);
+                call.shape.push(b'c');
+                call.other_keys.write_arg(&call.scratch);
+                call.arguments.write_arg(value);
+                continue;
+            }
             keys.locate(call, &commit.user, partition, cell);
             let mut letter_and_value = |letter: u8, value: Option<&Vec<u8>>| {
                 call.shape.push(letter);

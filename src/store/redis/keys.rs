@@ -43,7 +43,7 @@ pub fn slot_of(tag: &str) -> u16 {
 /// How a cell is kept, as the letter that cells.lua knows it by.
 #[derive(Clone, Copy, PartialEq, Eq)]
 #[repr(u8)]
-pub enum Kind {
+enum Kind {
     String = b's',
     /// A string that other programs share, so that it may have a TTL or another type.
     Month = b'm',
@@ -114,7 +114,7 @@ impl Keys {
         format!("{}accounts:{bucket}", self.prefix(partition))
     }
 
-    pub fn kind(&self, cell: &Cell) -> Kind {
+    fn kind(&self, cell: &Cell) -> Kind {
         match (cell, self.layout) {
             (Cell::Month(_), Layout::Keyed) => Kind::Month,
             (Cell::Month(_), Layout::Packed) => Kind::Slot,
@@ -126,40 +126,49 @@ impl Keys {
         }
     }
 
+    /// Whether the cell has a key to itself, which is a plain string.
+    pub fn is_plain(&self, cell: &Cell) -> bool {
+        matches!(self.kind(cell), Kind::String | Kind::Month)
+    }
+
+    /// Replaces `key` with that of a plain cell. `partition` is the user's.
+    pub fn write_plain(&self, key: &mut Vec<u8>, user: &UserId, partition: Partition, cell: &Cell) {
+        match cell {
+            Cell::Month(month) => self.write_month(key, user, partition, *month),
+            Cell::Horizon => self.write_own(key, partition, "", "horizon"),
+            _ => self.write_own(key, partition, user.as_str(), ":account"),
+        }
+    }
+
     /// Adds to a call where a cell is kept. `partition` is the user's.
     pub fn locate(&self, call: &mut Call, user: &UserId, partition: Partition, cell: &Cell) {
         let Call { shape, strings, other_keys, arguments, scratch } = call;
-        let kind = self.kind(cell);
-        let row = || Partition::row_of(user);
-        let mut own_key = |list: &mut Cmd, owner: &str, suffix: &str| {
-            scratch.clear();
-            for part in [self.prefix(partition), owner, suffix] {
-                scratch.extend_from_slice(part.as_bytes());
-            }
+        shape.push(self.kind(cell) as u8);
+        if self.is_plain(cell) {
+            self.write_plain(scratch, user, partition, cell);
+            return strings.write_arg(scratch);
+        }
+        let row = Partition::row_of(user);
+        let mut own_key = |list: &mut Cmd, suffix: &str| {
+            self.write_own(scratch, partition, user.as_str(), suffix);
             list.write_arg(scratch);
         };
-        shape.push(kind as u8);
         match cell {
-            Cell::Month(month) if kind == Kind::Month => {
-                self.write_month(scratch, user, partition, *month);
-                strings.write_arg(scratch);
-            }
             Cell::Month(month) => {
-                other_keys.arg(self.page(partition, row() / PAGE_ROWS, *month));
-                arguments.arg(row() % PAGE_ROWS * SLOT_BITS);
+                other_keys.arg(self.page(partition, row / PAGE_ROWS, *month));
+                arguments.arg(row % PAGE_ROWS * SLOT_BITS);
             }
-            Cell::Account if kind == Kind::String => own_key(strings, user.as_str(), ":account"),
             Cell::Account => {
-                other_keys.arg(self.bucket(partition, row() / BUCKET_ROWS));
-                arguments.arg(row() % BUCKET_ROWS);
-                own_key(other_keys, user.as_str(), ":account");
+                other_keys.arg(self.bucket(partition, row / BUCKET_ROWS));
+                arguments.arg(row % BUCKET_ROWS);
+                own_key(other_keys, ":account");
             }
-            Cell::Horizon => own_key(strings, "", "horizon"),
+            Cell::Horizon => unreachable!("it is plain in every layout"),
             Cell::Receipt(name) => {
-                own_key(other_keys, user.as_str(), ":receipts");
+                own_key(other_keys, ":receipts");
                 arguments.write_arg(name);
             }
-            Cell::Receipts => own_key(other_keys, user.as_str(), ":receipts"),
+            Cell::Receipts => own_key(other_keys, ":receipts"),
             Cell::LogHead => {
                 other_keys.arg(self.consumers(partition)).arg(self.events(partition));
             }
@@ -202,6 +211,13 @@ impl Keys {
     fn write_month(&self, key: &mut Vec<u8>, user: &UserId, partition: Partition, month: Month) {
         key.clear();
         self.template.write(key, user, month, &self.partitions[partition.index()].tag);
+    }
+
+    fn write_own(&self, key: &mut Vec<u8>, partition: Partition, owner: &str, suffix: &str) {
+        key.clear();
+        for part in [self.prefix(partition), owner, suffix] {
+            key.extend_from_slice(part.as_bytes());
+        }
     }
 
     fn prefix(&self, partition: Partition) -> &str {

@@ -5,7 +5,6 @@ use tokio::time::Instant;
 
 use super::{
     Shared,
-    keys::Kind,
     link::Request,
     script::{self, Call},
 };
@@ -20,8 +19,8 @@ pub struct ReadWorker {
 impl ReadWorker {
     fn request(&self, jobs: &[Vec<Read>], cell_count: usize) -> Request {
         let (keys, reads) = (&self.shared.keys, jobs.iter().flatten());
-        let mut kinds = reads.clone().flat_map(|read| &read.cells).map(|cell| keys.kind(cell));
-        let all_strings = kinds.all(|kind| matches!(kind, Kind::String | Kind::Month));
+        let all_strings =
+            reads.clone().flat_map(|read| &read.cells).all(|cell| keys.is_plain(cell));
         let mut call = Call::with_room(cell_count);
         if all_strings {
             call.strings.arg("MGET");

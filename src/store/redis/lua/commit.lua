@@ -2,10 +2,12 @@
 -- C conflict, T a key of another type) and then y or n for whether there are consumers. No two
 -- commits of a batch are for one user.
 --
--- The shape has three letters an edit (kind, guard, action), `v` for an event and `;` at the end of
--- a commit. The last two keys are a consumers hash and the sender's memo. The last three arguments
--- are 1 if the batch has its events, the batch's number, and the seconds for which to keep the memo.
-local NIL, EQUAL, KEEP, PUT, EVENT, END = string.byte('nekpv;', 1, -1)
+-- The shape has three letters an edit (kind, guard, action), or `c` for one that creates a string;
+-- `v` for an event; and `;` at the end of a commit. The last two keys are a consumers hash and the
+-- sender's memo. The last three arguments are 1 if the batch has its events, the batch's number, and
+-- the seconds for which to keep the memo.
+
+local NIL, EQUAL, KEEP, PUT, CREATE, EVENT, END = string.byte('nekpcv;', 1, -1)
 local PAGE_LAST_BYTE, SMALL_HASH_VALUE_BYTES, RECEIPTS_SAMPLED = 16377, 64, 4
 local memo_key, consumers_key = KEYS[#KEYS], KEYS[#KEYS - 1]
 local has_events, batch, memo_seconds = ARGV[#ARGV - 2] == '1', ARGV[#ARGV - 1], ARGV[#ARGV]
@@ -24,7 +26,7 @@ local has_consumers = call('HLEN', consumers_key) > 1
 if has_consumers and not has_events then return 'y' end
 
 -- Scripts do not roll back, so the writes are only listed until everything has been checked.
-local sets, set_count, commands, command_count, new_months, new_month_count
+local creates, create_count, sets, set_count, commands, command_count
 -- Pages that exist, and receipt hashes that the batch has met.
 local is_known, thinned_pages = {}, {}
 
@@ -81,72 +83,83 @@ local function delete(kind, key, place, own_key)
   end
 end
 
--- Lists the writes of each commit whose guards hold. MGET reads a list or a hash as nothing, so
--- with `check_types` each month that is to be created is first looked for.
-local function plan(check_types)
+-- Lists the writes of each commit whose guards hold. Unless it is `wary`, it takes the keys that are
+-- to be created to be free.
+local function plan(wary)
   string_at, key_at, arg_at = 0, string_count, 2
-  sets, set_count, commands, command_count, new_months, new_month_count = {}, 0, {}, 0, {}, 0
+  creates, create_count, sets, set_count, commands, command_count = {}, 0, {}, 0, {}, 0
   local verdicts, verdict_count, verdict, at, length = {}, 0, 'S', 1, #letters
-  local kept_sets, kept_commands, kept_months = 0, 0, 0
+  local kept_creates, kept_sets, kept_commands = 0, 0, 0
   while at <= length do
     local kind = letters[at]
+    at = at + 1
     if kind == END then
       if verdict == 'S' then
-        kept_sets, kept_commands, kept_months = set_count, command_count, new_month_count
+        kept_creates, kept_sets, kept_commands = create_count, set_count, command_count
       else
-        set_count, command_count, new_month_count = kept_sets, kept_commands, kept_months
+        create_count, set_count, command_count = kept_creates, kept_sets, kept_commands
       end
       verdict_count = verdict_count + 1
-      verdicts[verdict_count], verdict, at = verdict, 'S', at + 1
+      verdicts[verdict_count], verdict = verdict, 'S'
+    elseif kind == CREATE then
+      key_at, arg_at, create_count = key_at + 1, arg_at + 1, create_count + 2
+      creates[create_count - 1] = KEYS[key_at]
+      creates[create_count] = ARGV[arg_at]
+      local found = wary and call('TYPE', KEYS[key_at]).ok
+      if found and found ~= 'none' then verdict = found == 'string' and 'C' or 'T' end
     elseif kind == EVENT then
       local key, event = next_key(), next_arg()
       if has_consumers then later { 'RPUSH', key, event } end
-      at = at + 1
     else
-      local guard, action = letters[at + 1], letters[at + 2]
+      local guard, action = letters[at], letters[at + 1]
+      at = at + 2
       local current, key, place, own_key = read(kind)
       if (guard == NIL and current) or (guard == EQUAL and current ~= next_arg()) then verdict = 'C' end
       if action ~= PUT then
         if action ~= KEEP and current then delete(kind, key, place, own_key) end
-      elseif kind == STRING or (kind == MONTH and not current) then
+      elseif kind == STRING then
         -- These have no TTL to keep, so one MSET writes them all.
-        arg_at = arg_at + 1
-        sets[set_count + 1] = key
-        sets[set_count + 2] = ARGV[arg_at]
-        set_count = set_count + 2
-        if kind == MONTH then
-          if check_types and call('EXISTS', key) == 1 then verdict = 'T' end
-          new_month_count = new_month_count + 1
-          new_months[new_month_count] = key
-        end
+        arg_at, set_count = arg_at + 1, set_count + 2
+        sets[set_count - 1] = key
+        sets[set_count] = ARGV[arg_at]
       else
         put(kind, next_arg(), current, key, place, own_key)
       end
-      at = at + 3
     end
   end
-  return table.concat(verdicts) .. (has_consumers and 'y' or 'n')
+  verdicts = table.concat(verdicts) .. (has_consumers and 'y' or 'n')
+  later { 'SET', memo_key, batch .. ':' .. verdicts, 'EX', memo_seconds }
+  return verdicts
+end
+
+local function check_rights()
+  local permitted = {}
+  local function check(command)
+    local name = command[1]
+    permitted[name] = permitted[name] or redis.acl_check_cmd(unpack(command))
+    if not permitted[name] then error(redis.error_reply('NOPERM the Redis user may not run ' .. name)) end
+  end
+  if set_count > 0 then check { 'MSET', sets[1], sets[2] } end
+  for index = 1, command_count do check(commands[index]) end
+end
+
+-- Returns false if MSETNX finds that one of its keys exists, and so writes none.
+local function write_pairs(command, list, count)
+  for first = 1, count, SLICE do
+    if call(command, unpack(list, first, math.min(count, first + SLICE - 1))) == 0 then return false end
+  end
+  return true
 end
 
 local verdicts = plan(false)
-for first = 1, new_month_count, SLICE do
-  if call('EXISTS', unpack(new_months, first, math.min(new_month_count, first + SLICE - 1))) > 0 then
-    verdicts = plan(true)
-    break
-  end
+check_rights()
+-- One MSETNX is the last check and the first write together. Several could fail part way.
+if create_count > SLICE or not write_pairs('MSETNX', creates, create_count) then
+  verdicts = plan(true)
+  check_rights()
+  write_pairs('MSETNX', creates, create_count)
 end
-
-later { 'SET', memo_key, batch .. ':' .. verdicts, 'EX', memo_seconds }
-local permitted = {}
-for index = 1, command_count do
-  local name = commands[index][1]
-  permitted[name] = permitted[name] or redis.acl_check_cmd(unpack(commands[index]))
-  if not permitted[name] then return redis.error_reply('NOPERM the Redis user may not run ' .. name) end
-end
-
-for first = 1, set_count, SLICE do
-  call('MSET', unpack(sets, first, math.min(set_count, first + SLICE - 1)))
-end
+write_pairs('MSET', sets, set_count)
 for index = 1, command_count do
   call(unpack(commands[index]))
 end
