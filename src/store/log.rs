@@ -32,11 +32,12 @@ pub struct LogRange {
     pub last: u64,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub enum CursorMove {
     /// Starts at the head, unless the consumer already exists.
     Create,
-    /// Moves forward only, and never past the head.
-    Advance(u64),
+    /// Moves forward only, and only if the event at that position starts with these bytes. After a
+    /// failover, a position that was read may belong to another event.
+    Advance { position: u64, event_start: Vec<u8> },
     Delete,
 }
