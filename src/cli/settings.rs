@@ -41,7 +41,7 @@ pub struct Settings {
     #[arg(long, global = true, env = "DAYBIT_ALLOW_DATA_LOSS", value_name = "BOOL", value_parser = BoolishValueParser::new())]
     #[arg(num_args = 0..=1, require_equals = true, default_missing_value = "true")]
     allow_data_loss: Option<bool>,
-    /// Replace the store's recorded key template, time zone and day start; no data moves
+    /// Replace the store's recorded key template, time zone, day start and [ledger]; no data moves
     #[arg(long, global = true, env = "DAYBIT_RECONFIGURE", value_parser = BoolishValueParser::new())]
     reconfigure: bool,
 }

@@ -46,6 +46,7 @@ pub struct Config {
     pub freezes: Freezes,
     pub make_up: MakeUps,
     pub retries: Retries,
+    pub ledger: Ledger,
     pub auth: AuthOptions,
     pub http: HttpOptions,
     pub graphql: GraphqlOptions,
@@ -64,6 +65,14 @@ impl Default for Retries {
     fn default() -> Self {
         Self { keep_days: const { NonZeroU16::new(7).unwrap() } }
     }
+}
+
+/// A store records these, so they are `None` until someone states them.
+#[derive(Clone, Default, PartialEq, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Ledger {
+    pub enabled: Option<bool>,
+    pub keep_months: Option<u16>,
 }
 
 #[derive(Clone, Default, PartialEq, Deserialize)]
@@ -136,6 +145,8 @@ impl Config {
             max_user_id: self.max_user_id,
             time_zone: self.time_zone.clone(),
             day_start_hour: self.day_start_hour,
+            ledger_enabled: self.ledger.enabled,
+            ledger_keep_months: self.ledger.keep_months,
             reconfigure: self.reconfigure,
             allow_data_loss: self.allow_data_loss,
             timeout: self.limits.store_timeout(),

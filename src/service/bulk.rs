@@ -8,7 +8,7 @@ use super::{
 };
 use crate::{
     domain::{Decision, History, Month, Need, Now},
-    store::{Action, Cell, Commit, Edit, Listed, Partition, Read},
+    store::{Action, Cell, Commit, Edit, Listed, Owner, Partition, Read},
 };
 
 /// The most cells in one call, so that no other client of the store is kept waiting.
@@ -139,7 +139,13 @@ impl Service {
 
     /// Stores commits that rest on no decision, and so have no conflict to resolve.
     pub async fn store_all(&self, commits: Vec<Commit>) -> Result<()> {
-        let users: Vec<_> = commits.iter().map(|commit| commit.user.clone()).collect();
+        let users: Vec<_> = commits
+            .iter()
+            .map(|commit| match &commit.owner {
+                Owner::User(user) => user.clone(),
+                Owner::Partition(partition) => partition.user_in_row(0),
+            })
+            .collect();
         for (verdict, user) in self.store.commit(commits).await?.into_iter().zip(users) {
             is_stored(verdict, &user)?.then_some(()).ok_or_else(contended)?;
         }
@@ -149,10 +155,10 @@ impl Service {
     /// The first month that pruning has left writable.
     pub async fn horizon(&self) -> Result<Month> {
         let read = |partition: Partition| Read {
-            user: partition.any_user(),
-            cells: [Cell::Horizon].into_iter().collect(),
+            owner: Owner::Partition(partition),
+            cells: [Cell::Shared("horizon".into())].into_iter().collect(),
         };
-        let stored = self.store.read(Partition::all().map(read).collect()).await?;
+        let stored = super::whole(self.store.read(Partition::all().map(read).collect()).await?)?;
         stored
             .iter()
             .flatten()
@@ -161,8 +167,15 @@ impl Service {
 
     pub async fn set_horizon(&self, horizon: Month, now: &Now) -> Result<()> {
         let commit = |partition: Partition| {
-            let edits = vec![Edit::unguarded(Cell::Horizon, Action::Put(codec::encode(&horizon)))];
-            Commit { edits, ..Commit::empty(partition, now.instant) }
+            let edits = vec![Edit::unguarded(
+                Cell::Shared("horizon".into()),
+                Action::Put(codec::encode(&horizon)),
+            )];
+            Commit {
+                edits,
+                runs_when_full: true,
+                ..Commit::new(Owner::Partition(partition), now.instant)
+            }
         };
         self.store_all(Partition::all().map(commit).collect()).await
     }

@@ -9,7 +9,7 @@ use super::{
 };
 use crate::{
     domain::{Change, Event, EventKind, MonthBits, Now, Removal, UserId, quoted},
-    store::{Action, Cell, Commit, Edit, Guard, Value, Verdict},
+    store::{Action, Cell, Commit, Edit, Guard, Owner, Shelf, Value, Verdict},
 };
 
 pub(super) const MAX_ATTEMPTS: u32 = 50;
@@ -35,10 +35,10 @@ pub(super) fn commit(
     };
     let events = change.iter().flat_map(|change| &change.events).map(logged).collect();
     Commit {
-        user: snapshot.user.clone(),
         edits: edits(snapshot, change, now),
         events,
-        at: now.instant,
+        runs_when_full: change.is_none_or(|change| change.removal.is_some()),
+        ..Commit::new(Owner::User(snapshot.user.clone()), now.instant)
     }
 }
 
@@ -51,7 +51,8 @@ fn edits(snapshot: &Snapshot, change: Option<&Change>, now: &Now) -> Vec<Edit> {
     let mut edits: Vec<Edit> = snapshot.cells().iter().map(guarded).collect();
     if change.is_some_and(|change| change.removal == Some(Removal::Everything)) {
         // Computed, never matched: `*` is an id too.
-        let cells = Snapshot::possible_months(now).map(Cell::Month).chain([Cell::Receipts]);
+        let cells =
+            Snapshot::possible_months(now).map(Cell::Month).chain([Cell::Shelf(Shelf::Receipts)]);
         let unread = cells.filter(|cell| snapshot.cells().iter().all(|(read, _)| read != cell));
         edits.extend(unread.map(|cell| Edit::unguarded(cell, Action::Delete)));
     }
@@ -83,7 +84,8 @@ fn action(cell: &Cell, stored: Option<&[u8]>, change: &Change) -> Action {
 pub(super) fn is_stored(verdict: Verdict, user: &UserId) -> Result<bool> {
     match verdict {
         Verdict::Stored => Ok(true),
-        Verdict::Conflict => Ok(false),
+        Verdict::Conflict | Verdict::Outdated => Ok(false),
+        Verdict::Failed(failure) => Err(failure.into()),
         Verdict::WrongType => Err(Code::Unavailable.because(format!(
             "a month's key of user {} holds something other than a bitmap",
             quoted(user.as_str())

@@ -5,7 +5,7 @@ use std::{collections::BTreeMap, sync::Arc};
 use super::{Call, Code, Error, LoggedEvent, Result, Service, codec, cursor::Cursor};
 use crate::{
     domain::quoted,
-    store::{Commit, CursorMove, LogRange, Partition},
+    store::{CursorMove, LogRange, Partition},
 };
 
 const MAX_NAME_BYTES: usize = 128;
@@ -37,7 +37,13 @@ pub struct EventPage {
 impl Service {
     pub async fn consumers(&self) -> Result<Vec<Consumer>> {
         let mut backlogs: BTreeMap<String, u64> = BTreeMap::new();
-        for state in self.store.log_states(Partition::all().collect()).await? {
+        for state in self
+            .store
+            .log_states(Partition::all().collect())
+            .await
+            .into_iter()
+            .collect::<crate::store::Result<Vec<_>>>()?
+        {
             for (name, cursor) in state.cursors {
                 *backlogs.entry(name).or_default() += state.head.saturating_sub(cursor);
             }
@@ -47,7 +53,7 @@ impl Service {
 
     /// Makes the same move in every partition.
     pub async fn move_consumer(&self, name: &str, movement: CursorMove) -> Result<()> {
-        let moves = Partition::all().map(|partition| (partition, movement)).collect();
+        let moves = Partition::all().map(|partition| (partition, movement.clone())).collect();
         Ok(self.store.move_cursors(name, moves).await?)
     }
 
@@ -82,8 +88,9 @@ impl Call {
     pub async fn acknowledge(&self, name: &str, cursor: &str) -> Result<Consumer> {
         self.check_consumer("acknowledgeEvents", name)?;
         let Cursor(positions) = Cursor::decode(cursor, self.service.record.id, name)?;
-        let moves =
-            positions.into_iter().map(|(partition, last)| (partition, CursorMove::Advance(last)));
+        let moves = positions.into_iter().map(|(partition, last)| {
+            (partition, CursorMove::Advance { position: last, event_start: Vec::new() })
+        });
         self.service.store.move_cursors(name, moves.collect()).await?;
         self.service.consumer(name).await
     }
@@ -100,7 +107,11 @@ impl Call {
         }
         let (store, partitions) = (&self.service.store, partitions_of(worker)?);
         let (mut ranges, mut room, mut has_more) = (Vec::new(), first as u64, false);
-        let states = store.log_states(partitions.clone()).await?;
+        let states = store
+            .log_states(partitions.clone())
+            .await
+            .into_iter()
+            .collect::<crate::store::Result<Vec<_>>>()?;
         let cursors = states
             .iter()
             .map(|state| state.cursors.get(name).copied().ok_or_else(|| unknown(name)));
@@ -117,16 +128,16 @@ impl Call {
         }
         ranges.sort_by_key(|range| range.partition);
         let cursor = Cursor(ranges.iter().map(|range| (range.partition, range.last)).collect());
-        let entries = store.log_entries(ranges).await?.into_iter().flatten();
+        let entries = store
+            .log_entries(ranges)
+            .await
+            .into_iter()
+            .collect::<crate::store::Result<Vec<_>>>()?
+            .into_iter()
+            .flatten();
         let events = entries
             .map(|(_, bytes)| Ok(Arc::new(codec::decode(&bytes)?)))
             .collect::<Result<_>>()?;
-        // An event that a failover could still undo must not be paid for.
-        if store.reads_ahead_of_durability() {
-            let barrier =
-                |&(partition, _): &(Partition, u64)| Commit::empty(partition, self.now.instant);
-            store.commit(cursor.0.iter().map(barrier).collect()).await?;
-        }
         Ok(EventPage { events, cursor: cursor.encode(self.service.record.id, name), has_more })
     }
 

@@ -37,6 +37,10 @@ use crate::{
     store::{Opened, Record, Store},
 };
 
+fn whole(mut loaded: crate::store::Loaded) -> crate::store::Result<Vec<crate::store::Value>> {
+    loaded.failures.pop().map_or(Ok(loaded.values), |(_, failure)| Err(failure))
+}
+
 /// How the service behaves, apart from what its store records.
 #[derive(Clone)]
 pub struct ServiceOptions {

@@ -9,7 +9,7 @@ use super::{
 };
 use crate::{
     domain::{Instant, quoted},
-    store::{Action, Cell, Commit},
+    store::{Action, Cell, Commit, Shelf},
 };
 
 const MAX_KEY_BYTES: usize = 128;
@@ -46,7 +46,7 @@ impl Call {
 
 impl Retry {
     pub fn cell(&self) -> Cell {
-        Cell::Receipt(self.receipt_name.clone())
+        Cell::Record(Shelf::Receipts, self.receipt_name.clone())
     }
 
     /// The outcome of an earlier call with this key, from a snapshot that has its cell.
@@ -73,7 +73,7 @@ impl Retry {
         let (name, arguments_digest) = (self.receipt_name.clone(), self.arguments_digest);
         let receipt = Receipt { name, arguments_digest, outcome: codec::encode(outcome) };
         if let Some(edit) =
-            commit.edits.iter_mut().find(|edit| matches!(edit.cell, Cell::Receipt(_)))
+            commit.edits.iter_mut().find(|edit| matches!(edit.cell, Cell::Record(..)))
         {
             edit.action = Action::Put(receipt.encode(expires_at));
         }

@@ -5,7 +5,7 @@ use smallvec::{SmallVec, smallvec};
 use super::{Error, Result, codec};
 use crate::{
     domain::{Change, History, Month, MonthBits, Need, Now, UserId},
-    store::{Cell, Read, Store, Value},
+    store::{Cell, Owner, Read, Store, Value},
 };
 
 /// The months, counted back, in which a run's start is first looked for. The nearest with a gap
@@ -112,7 +112,7 @@ impl Snapshot {
                 self.want_months(gap.unwrap_or(Month::FIRST), last)
             }
             Need::Horizon => {
-                self.want(Cell::Horizon);
+                self.want(Cell::Shared("horizon".into()));
                 0
             }
         }
@@ -128,14 +128,19 @@ impl Snapshot {
         loop {
             let waiting = snapshots.iter().filter(|snapshot| !snapshot.wanted.is_empty());
             let read = |snapshot: &Self| Read {
-                user: snapshot.user.clone(),
+                owner: Owner::User(snapshot.user.clone()),
                 cells: snapshot.wanted.clone(),
             };
             let reads: Vec<Read> = waiting.map(read).collect();
             if reads.is_empty() {
                 return;
             }
-            let mut values = store.read(reads).await.map(Vec::into_iter).map_err(Error::from);
+            let mut values = store
+                .read(reads)
+                .await
+                .and_then(super::whole)
+                .map(Vec::into_iter)
+                .map_err(Error::from);
             for snapshot in snapshots.iter_mut().filter(|snapshot| !snapshot.wanted.is_empty()) {
                 let absorbed = match &mut values {
                     Ok(values) => snapshot.absorb(values, now),
@@ -177,7 +182,7 @@ impl Snapshot {
             match (cell, value.as_deref()) {
                 (&Cell::Month(month), bytes) => history
                     .set_month(month, MonthBits::from_stored(bytes.unwrap_or_default(), month)),
-                (Cell::Horizon, bytes) => {
+                (Cell::Shared(_), bytes) => {
                     history.set_horizon(bytes.map_or(Ok(Month::FIRST), codec::decode)?)
                 }
                 _ => {}

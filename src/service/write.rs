@@ -61,7 +61,7 @@ impl Call {
                     let expires_at = self.now.instant.plus(self.service.keep_receipts_for);
                     retry.add_receipt(&mut commit, &outcome, expires_at);
                 }
-                if !is_stored(store.commit(vec![commit]).await?[0], &write.user)? {
+                if !is_stored(store.commit(vec![commit]).await?.remove(0), &write.user)? {
                     Box::pin(back_off(attempt)).await;
                     continue;
                 }

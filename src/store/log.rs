@@ -38,6 +38,9 @@ pub enum CursorMove {
     Create,
     /// Moves forward only, and only if the event at that position starts with these bytes. After a
     /// failover, a position that was read may belong to another event.
-    Advance { position: u64, event_start: Vec<u8> },
+    Advance {
+        position: u64,
+        event_start: Vec<u8>,
+    },
     Delete,
 }

@@ -45,6 +45,8 @@ pub struct StoreOptions {
     pub max_user_id: Option<u64>,
     pub time_zone: Option<Zone>,
     pub day_start_hour: Option<u8>,
+    pub ledger_enabled: Option<bool>,
+    pub ledger_keep_months: Option<u16>,
     pub reconfigure: bool,
     pub allow_data_loss: bool,
     pub timeout: Duration,

@@ -10,6 +10,8 @@ pub struct Partition(u8);
 
 impl Partition {
     pub const COUNT: usize = 64;
+    /// The owner of what the whole store shares.
+    pub const FIRST: Self = Self(0);
 
     pub fn all() -> impl Iterator<Item = Self> + Clone {
         (0..Self::COUNT as u8).map(Self)
@@ -34,11 +36,6 @@ impl Partition {
     pub fn user_in_row(self, row: u64) -> UserId {
         let column = u64::from(self.0).wrapping_sub(first_dealt(row)) % Self::COUNT as u64;
         (row * Self::COUNT as u64 + column).into()
-    }
-
-    /// A user through whom to reach the cells that the partition shares.
-    pub fn any_user(self) -> UserId {
-        self.user_in_row(0)
     }
 
     pub fn index(self) -> usize {

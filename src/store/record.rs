@@ -2,12 +2,13 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{KeyTemplate, Location, StoreOptions};
+use super::{KeyTemplate, StoreOptions};
 use crate::domain::{DayRule, Invalid, UserId, Zone, quoted};
 
-/// Version 2 gave the embedded store a journal.
-const NEWEST_VERSION: u32 = 2;
-const REDIS_VERSION: u32 = 1;
+/// Version 2 gave the embedded store a journal. Version 3 gave every store its headers, standings,
+/// shelves, counters and indexes.
+const NEWEST_VERSION: u32 = 3;
+const DEFAULT_LEDGER_KEEP_MONTHS: u16 = 3;
 const DEFAULT_MAX_USER_ID: u64 = u32::MAX as u64;
 
 /// How months and accounts are laid out in Redis.
@@ -19,6 +20,13 @@ pub enum Layout {
     Keyed,
     /// Thousands of users to a key; ids must be dense whole numbers
     Packed,
+}
+
+impl Layout {
+    /// A ledger would take several times the memory of all else that a packed user has.
+    fn has_ledger_by_default(self) -> bool {
+        self == Self::Keyed
+    }
 }
 
 impl std::fmt::Display for Layout {
@@ -38,35 +46,42 @@ pub struct Record {
     pub max_user_id: u64,
     pub time_zone: Zone,
     pub day_start_hour: u8,
+    /// Records before version 3 lack these two, and [`Record::decode`] fills them in.
+    #[serde(default)]
+    pub ledger_enabled: bool,
+    #[serde(default)]
+    pub ledger_keep_months: u16,
 }
 
 impl Record {
     pub(super) fn new(options: &StoreOptions, default_template: KeyTemplate) -> Self {
+        let layout = options.layout.unwrap_or_default();
         let defaults = Self {
             format_version: NEWEST_VERSION,
             id: rand::random(),
-            layout: options.layout.unwrap_or_default(),
+            layout,
             key_template: default_template,
             max_user_id: DEFAULT_MAX_USER_ID,
             time_zone: Zone::default(),
             day_start_hour: 0,
+            ledger_enabled: layout.has_ledger_by_default(),
+            ledger_keep_months: DEFAULT_LEDGER_KEEP_MONTHS,
         };
         defaults.with(options)
     }
 
-    /// The record as a write will leave it: in its store's newest format, and with each replaceable
+    /// The record as a write will leave it: in the newest format, and with each replaceable
     /// setting that the options state.
     pub(super) fn with(&self, options: &StoreOptions) -> Self {
         let own = self.clone();
         Self {
-            format_version: match options.location {
-                Location::Folder(_) => NEWEST_VERSION,
-                Location::Redis(_) => REDIS_VERSION,
-            },
+            format_version: NEWEST_VERSION,
             key_template: options.key_template.clone().unwrap_or(own.key_template),
             max_user_id: options.max_user_id.unwrap_or(own.max_user_id),
             time_zone: options.time_zone.clone().unwrap_or(own.time_zone),
             day_start_hour: options.day_start_hour.unwrap_or(own.day_start_hour),
+            ledger_enabled: options.ledger_enabled.unwrap_or(own.ledger_enabled),
+            ledger_keep_months: options.ledger_keep_months.unwrap_or(own.ledger_keep_months),
             ..own
         }
     }
@@ -88,11 +103,17 @@ impl Record {
             ));
         }
         let replaceable = |record: &Self| {
-            [
+            let mut settings = vec![
                 ("--key-template", record.key_template.to_string()),
                 ("--time-zone", record.time_zone.to_string()),
                 ("day_start_hour", record.day_start_hour.to_string()),
-            ]
+            ];
+            // An older store has recorded no choice that these could conflict with.
+            if self.is_newest_format() {
+                settings.push(("ledger.enabled", record.ledger_enabled.to_string()));
+                settings.push(("ledger.keep_months", record.ledger_keep_months.to_string()));
+            }
+            settings
         };
         for ((name, recorded), (_, asked)) in replaceable(self).into_iter().zip(replaceable(&asked))
         {
@@ -103,6 +124,10 @@ impl Record {
             }
         }
         conflicts
+    }
+
+    pub(super) fn is_newest_format(&self) -> bool {
+        self.format_version == NEWEST_VERSION
     }
 
     pub fn day_rule(&self) -> DayRule {
@@ -136,6 +161,11 @@ impl Record {
             format_version <= NEWEST_VERSION,
             "it has format version {format_version}, and this daybit reads up to version {NEWEST_VERSION}; use a newer daybit"
         );
-        Ok(serde_json::from_slice(bytes)?)
+        let mut record: Self = serde_json::from_slice(bytes)?;
+        if !record.is_newest_format() {
+            record.ledger_enabled = record.layout.has_ledger_by_default();
+            record.ledger_keep_months = DEFAULT_LEDGER_KEEP_MONTHS;
+        }
+        Ok(record)
     }
 }

@@ -157,6 +157,7 @@ fn the_printed_configuration_shows_the_real_defaults() {
         layout: None,
         key_template: None,
         max_user_id: None,
+        ledger: Default::default(),
         ..stated
     };
     assert!(unstated == Config::default());

@@ -27,10 +27,10 @@ async fn an_unsafe_redis_is_refused_with_everything_to_change() {
         &start(&redis.url(), "allow_data_loss = true\nlayout = 'packed'").await.err().unwrap(),
         &["keyed layout", "dump"],
     );
-    redis.run::<()>(r#"SET daybit:record {"format_version":3}"#);
+    redis.run::<()>(r#"SET daybit:record {"format_version":4}"#);
     assert_mentions(
         &start(&redis.url(), "allow_data_loss = true").await.err().unwrap(),
-        &["format version 3"],
+        &["format version 4"],
     );
 }
 

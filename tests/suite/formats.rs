@@ -69,7 +69,7 @@ async fn an_embedded_store_of_version_1_is_upgraded_by_its_first_write() {
     let servers = tokio::join!(App::on(&store, "2025-03-10"), App::on(&store, "2025-03-10"));
     assert!(!earlier_can_write());
     let file = fs::read(store.folder().join("daybit.redb")).unwrap();
-    assert!(String::from_utf8_lossy(&file).contains(r#""format_version":2"#));
+    assert!(String::from_utf8_lossy(&file).contains(r#""format_version":3"#));
     drop(servers);
     assert_whole(&store).await;
     assert_eq!(Daybit::on(&store).run("export --to 2025-03-10"), rows);
@@ -105,7 +105,7 @@ async fn redis_opens_in_each_layout() {
         assert_whole(&store).await;
         assert_mentions(
             &store.nodes[0].run::<String>("GET daybit:record"),
-            &[r#""format_version":1"#],
+            &[r#""format_version":3"#],
         );
     }
 }

@@ -14,7 +14,7 @@ use crate::{
     data::progress,
     domain::{EventKind, UserId},
     service::{LoggedEvent, Service, Snapshot, codec},
-    store::{Cell, Listed, LogRange, Partition},
+    store::{Cell, Listed, LogRange, Partition, Shelf, ShelfPlace},
 };
 
 const EVENTS_PER_CALL: u64 = 1_000;
@@ -35,8 +35,7 @@ pub async fn dump(service: &Service, is_unused: bool, out: impl Write) -> anyhow
         consumers: consumers.clone(),
     })?;
 
-    let extra: &[Cell] =
-        if consumers.is_empty() { &[Cell::Receipts] } else { &[Cell::Receipts, Cell::LogHead] };
+    let extra: &[Cell] = if consumers.is_empty() { &[] } else { &[Cell::LogHead] };
     let load = async |users: Vec<Listed>| Ok(service.load_whole(&users, extra, &now).await?);
     let (bar, mut heads) = (progress::bar("Dumping", "users", None), Heads::default());
     let mut groups = pin!(service.for_all_users(&load));
@@ -49,6 +48,22 @@ pub async fn dump(service: &Service, is_unused: bool, out: impl Write) -> anyhow
         };
         heads.extend(snapshots.iter().filter_map(head));
         let mut users = snapshots.iter().map(user).collect::<anyhow::Result<Vec<_>>>()?;
+        let mut places: Vec<(usize, ShelfPlace)> = users
+            .iter()
+            .map(|user| ShelfPlace {
+                user: user.id.clone(),
+                shelf: Shelf::Receipts,
+                cursor: Vec::new(),
+            })
+            .enumerate()
+            .collect();
+        while !places.is_empty() {
+            let (indexes, asked): (Vec<_>, Vec<_>) = places.drain(..).unzip();
+            for (index, page) in indexes.into_iter().zip(service.store.shelves(asked).await?) {
+                users[index].receipts.extend(page.records.into_iter().flat_map(|(_, value)| value));
+                places.extend(page.next.map(|next| (index, next)));
+            }
+        }
         users.retain(|user| {
             user.account.is_some() || !user.months.is_empty() || !user.receipts.is_empty()
         });
@@ -72,7 +87,7 @@ fn user(snapshot: &Snapshot) -> anyhow::Result<User> {
         id: snapshot.user.clone(),
         account: snapshot.stored(&Cell::Account).map(<[u8]>::to_vec),
         months: months.map(|&(month, days)| (month, days.to_bytes())).collect(),
-        receipts: snapshot.stored(&Cell::Receipts).unwrap_or_default().to_vec(),
+        receipts: Vec::new(),
     })
 }
 
@@ -83,11 +98,11 @@ async fn dump_log(
     heads: &Heads,
     file: &mut Writer<impl Write>,
 ) -> anyhow::Result<()> {
-    let state = service.store.log_states(vec![partition]).await?.remove(0);
+    let state = service.store.log_states(vec![partition]).await.remove(0)?;
     let starts = || (state.tail()..state.head).step_by(EVENTS_PER_CALL as usize);
     let page = async |after: u64| {
         let range = LogRange { partition, after, last: state.head.min(after + EVENTS_PER_CALL) };
-        let entries = service.store.log_entries(vec![range]).await?.remove(0).into_iter();
+        let entries = service.store.log_entries(vec![range]).await.remove(0)?.into_iter();
         let decoded = |(position, bytes): (u64, Vec<u8>)| {
             Ok((position, codec::decode::<LoggedEvent>(&bytes)?, bytes))
         };

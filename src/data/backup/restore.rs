@@ -14,7 +14,7 @@ use crate::{
         LoggedEvent, Service,
         codec::{self, Receipt},
     },
-    store::{Action, Cell, Commit, CursorMove, Edit, Guard, Partition},
+    store::{Action, Cell, Commit, CursorMove, Edit, Guard, Owner, Partition, Shelf},
 };
 
 /// A dump that has been read to its end and found whole.
@@ -87,7 +87,12 @@ impl CheckedDump {
                     for name in consumers {
                         service.move_consumer(&name, CursorMove::Create).await?;
                     }
-                    first_states = service.store.log_states(Partition::all().collect()).await?;
+                    first_states = service
+                        .store
+                        .log_states(Partition::all().collect())
+                        .await
+                        .into_iter()
+                        .collect::<crate::store::Result<Vec<_>>>()?;
                 }
                 Entry::Users(users) => {
                     let commits = users
@@ -103,7 +108,8 @@ impl CheckedDump {
                     }
                 }
                 Entry::Events(partition, events) => {
-                    let commit = Commit { events, ..Commit::empty(partition, now.instant) };
+                    let commit =
+                        Commit { events, ..Commit::new(Owner::Partition(partition), now.instant) };
                     service.store_all(vec![commit]).await?;
                 }
                 Entry::Cursors(partition, cursors) => {
@@ -111,7 +117,13 @@ impl CheckedDump {
                         let position = first_states[partition.index()].head.saturating_add(count);
                         service
                             .store
-                            .move_cursors(&name, vec![(partition, CursorMove::Advance(position))])
+                            .move_cursors(
+                                &name,
+                                vec![(
+                                    partition,
+                                    CursorMove::Advance { position, event_start: Vec::new() },
+                                )],
+                            )
                             .await?;
                     }
                 }
@@ -129,9 +141,10 @@ fn commit(user: User, now: Instant) -> anyhow::Result<Commit> {
     let months =
         user.months.into_iter().map(|(month, bitmap)| (Cell::Month(month), bitmap.to_vec()));
     let receipts = Receipt::decode_all(&user.receipts, now)?.into_iter();
-    let receipts = receipts
-        .map(|(receipt, expiry)| (Cell::Receipt(receipt.name.clone()), receipt.encode(expiry)));
+    let receipts = receipts.map(|(receipt, expiry)| {
+        (Cell::Record(Shelf::Receipts, receipt.name.clone()), receipt.encode(expiry))
+    });
     let edit = |(cell, value)| Edit { cell, guard: Guard::Is(None), action: Action::Put(value) };
     let edits = account.into_iter().chain(months).chain(receipts).map(edit).collect();
-    Ok(Commit { user: user.id, edits, events: Vec::new(), at: now })
+    Ok(Commit { edits, ..Commit::new(Owner::User(user.id), now) })
 }

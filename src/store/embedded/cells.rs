@@ -14,7 +14,7 @@ use super::{
 };
 use crate::{
     domain::UserId,
-    store::{Action, Cell, Commit, Edit, Guard, Partition, Read, Value, Verdict},
+    store::{Action, Cell, Commit, Edit, Guard, Owner, Partition, Read, Value, Verdict},
 };
 
 /// By partition.
@@ -35,16 +35,24 @@ impl<B: ReadableTable<Bytes, Bytes>, P: ReadableTable<u8, Bytes>> Tables<'_, B, 
         Ok(match cell {
             Cell::Account => row.account().map(<[u8]>::to_vec),
             Cell::Month(month) => row.month(*month).map(<[u8]>::to_vec),
-            Cell::Horizon => {
+            Cell::Shared(_) => {
                 let horizon = self.horizons.get(Partition::of(user).index() as u8)?;
                 horizon.map(|horizon| horizon.value().to_vec())
             }
-            Cell::Receipt(name) => receipts::one(self.receipts, user, name)?,
-            Cell::Receipts => Some(receipts::all(self.receipts, user)?),
+            Cell::Record(_, name) => receipts::one(self.receipts, user, name)?,
+            Cell::Shelf(_) => None,
+            Cell::Standing(_) => todo!(),
             Cell::LogHead => {
                 Some(log::state(self.logs, Partition::of(user))?.head.to_be_bytes().to_vec())
             }
         })
+    }
+}
+
+fn user_of(owner: &Owner) -> UserId {
+    match owner {
+        Owner::User(user) => user.clone(),
+        Owner::Partition(partition) => partition.user_in_row(0),
     }
 }
 
@@ -61,7 +69,8 @@ pub fn read_all(
     };
     let read_job = |reads: &Vec<Read>| {
         let mut values = Vec::with_capacity(reads.iter().map(|read| read.cells.len()).sum());
-        for Read { user, cells } in reads {
+        for Read { owner, cells } in reads {
+            let user = &user_of(owner);
             users::with_row(&users, journal.row(user), user, |row| {
                 for cell in cells {
                     values.push(tables.value(user, row, cell)?);
@@ -108,7 +117,8 @@ impl<'t> Writer<'t> {
         Ok(verdicts)
     }
 
-    fn apply(&mut self, Commit { user, edits, events, .. }: &Commit) -> DiskResult<Verdict> {
+    fn apply(&mut self, Commit { owner, edits, events, .. }: &Commit) -> DiskResult<Verdict> {
+        let user = &user_of(owner);
         let (receipts, logs) = (&self.receipts.receipts, &self.log.logs);
         let tables = Tables { receipts, horizons: &self.horizons, logs };
         let row = self.users.with_row(user, |row| {
@@ -133,11 +143,12 @@ impl<'t> Writer<'t> {
             match cell {
                 Cell::Account => row.set_account(value),
                 Cell::Month(month) => row.set_month(*month, value),
-                Cell::Horizon => {
+                Cell::Shared(_) => {
                     self.horizons.insert(partition.index() as u8, value.unwrap_or_default())?;
                 }
-                Cell::Receipt(name) => self.receipts.set(user, name, value)?,
-                Cell::Receipts => self.receipts.delete_all(user)?,
+                Cell::Record(_, name) => self.receipts.set(user, name, value)?,
+                Cell::Standing(_) => todo!(),
+                Cell::Shelf(_) => self.receipts.delete_all(user)?,
                 Cell::LogHead => {}
             }
         }

@@ -48,13 +48,13 @@ pub fn move_cursors(
     moves: &[(Partition, CursorMove)],
 ) -> DiskResult<()> {
     let mut log = Appender::open(transaction)?;
-    for &(partition, movement) in moves {
+    for (partition, movement) in moves.iter().cloned() {
         let mut state = state(&log.logs, partition)?;
         match movement {
             CursorMove::Create => {
                 state.cursors.entry(consumer.to_owned()).or_insert(state.head);
             }
-            CursorMove::Advance(position) => {
+            CursorMove::Advance { position, .. } => {
                 if let Some(cursor) = state.cursors.get_mut(consumer) {
                     *cursor = position.min(state.head).max(*cursor);
                 }

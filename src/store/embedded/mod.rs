@@ -25,17 +25,24 @@ pub use self::{
     users::Writes,
 };
 use super::{
-    Commit, CursorMove, Listed, LogEntries, LogRange, LogState, Meter, Partition, Read, Result,
-    Store, StoreError, Value, Verdict,
+    Commit, CursorMove, Listed, Loaded, LogEntries, LogRange, LogState, Meter, Name, Partition,
+    Read, Result, ShelfPage, ShelfPlace, Sightings, Store, StoreError, Value, Verdict,
     batcher::{Batcher, Worker},
 };
-use crate::domain::UserId;
+use crate::domain::{Month, UserId};
 
 type Bytes = &'static [u8];
 
 fn parse_user(bytes: &[u8]) -> DiskResult<UserId> {
     let user = str::from_utf8(bytes).ok().and_then(|text| text.parse().ok());
     user.ok_or_else(|| redb::Error::Corrupted("a key is not a user id".into()))
+}
+
+fn each<T>(count: usize, all: Result<Vec<T>>) -> Vec<Result<T>> {
+    match all {
+        Ok(all) => all.into_iter().map(Ok).collect(),
+        Err(error) => (0..count).map(|_| Err(error.clone())).collect(),
+    }
 }
 
 pub struct EmbeddedStore {
@@ -60,8 +67,57 @@ impl EmbeddedStore {
 
 #[async_trait]
 impl Store for EmbeddedStore {
-    async fn read(&self, reads: Vec<Read>) -> Result<Vec<Value>> {
-        self.reads.call(reads).await
+    async fn read(&self, reads: Vec<Read>) -> Result<Loaded> {
+        Ok(Loaded { values: self.reads.call(reads).await?, failures: Vec::new() })
+    }
+
+    async fn shelves(&self, places: Vec<ShelfPlace>) -> Result<Vec<ShelfPage>> {
+        let read = move |database: &Database| {
+            database.read(|transaction, _| {
+                let table = transaction.open_table(receipts::RECEIPTS)?;
+                let page = |place: &ShelfPlace| {
+                    Ok(ShelfPage { records: receipts::all(&table, &place.user)?, next: None })
+                };
+                places.iter().map(page).collect()
+            })
+        };
+        self.disk.run("read", self.deadline(), read).await
+    }
+
+    fn catalogue_version(&self) -> u64 {
+        0
+    }
+
+    async fn raise_headers(&self, _: u64) -> Result<()> {
+        todo!()
+    }
+
+    async fn counters(&self, _: Vec<Name>) -> Result<Vec<Vec<(u32, i64)>>> {
+        todo!()
+    }
+
+    async fn first_members(&self, _: Name, _: usize) -> Result<Vec<(UserId, i64)>> {
+        todo!()
+    }
+
+    async fn due_members(&self, _: Name, _: i64, _: usize) -> Result<Vec<(UserId, i64)>> {
+        todo!()
+    }
+
+    async fn count_below(&self, _: Vec<(Name, i64)>) -> Result<Vec<u64>> {
+        todo!()
+    }
+
+    async fn names(&self) -> Result<Vec<Name>> {
+        todo!()
+    }
+
+    async fn discard(&self, _: Name) -> Result<()> {
+        todo!()
+    }
+
+    async fn walk(&self, _: Vec<u8>, _: Month) -> Result<Sightings> {
+        todo!()
     }
 
     async fn commit(&self, commits: Vec<Commit>) -> Result<Vec<Verdict>> {
@@ -85,18 +141,20 @@ impl Store for EmbeddedStore {
         stream::try_unfold(None, page).boxed()
     }
 
-    async fn log_states(&self, partitions: Vec<Partition>) -> Result<Vec<LogState>> {
+    async fn log_states(&self, partitions: Vec<Partition>) -> Vec<Result<LogState>> {
+        let count = partitions.len();
         let read = move |database: &Database| {
             database.read(|transaction, _| log::states(transaction, &partitions))
         };
-        self.disk.run("log", self.deadline(), read).await
+        each(count, self.disk.run("log", self.deadline(), read).await)
     }
 
-    async fn log_entries(&self, ranges: Vec<LogRange>) -> Result<Vec<LogEntries>> {
+    async fn log_entries(&self, ranges: Vec<LogRange>) -> Vec<Result<LogEntries>> {
+        let count = ranges.len();
         let read = move |database: &Database| {
             database.read(|transaction, _| log::entries(transaction, &ranges))
         };
-        self.disk.run("log", self.deadline(), read).await
+        each(count, self.disk.run("log", self.deadline(), read).await)
     }
 
     async fn move_cursors(

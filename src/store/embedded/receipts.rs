@@ -38,11 +38,15 @@ pub fn one(
     Ok(receipts.get(&key(user, name)[..])?.map(|receipt| receipt.value().to_vec()))
 }
 
-/// A user's receipts, end to end.
-pub fn all(receipts: &impl ReadableTable<Bytes, Bytes>, user: &UserId) -> DiskResult<Vec<u8>> {
+/// A user's receipts, by name.
+pub fn all(
+    receipts: &impl ReadableTable<Bytes, Bytes>,
+    user: &UserId,
+) -> DiskResult<Vec<(Box<[u8]>, Vec<u8>)>> {
     let (first, end, mut all) = (key(user, b""), key_after(user), Vec::new());
     for entry in receipts.range(&first[..]..&end[..])? {
-        all.extend_from_slice(entry?.1.value());
+        let (key, value) = entry?;
+        all.push((key.value()[first.len()..].into(), value.value().to_vec()));
     }
     Ok(all)
 }

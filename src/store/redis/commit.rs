@@ -44,18 +44,19 @@ impl CommitWorker {
     }
 
     fn add(&self, call: &mut Call, commit: &Commit, with_events: bool) {
-        let (keys, partition) = (&self.shared.keys, Partition::of(&commit.user));
+        let (keys, partition) = (&self.shared.keys, commit.owner.partition());
+        let user = &super::user_of(&commit.owner);
         for Edit { cell, guard, action } in &commit.edits {
             if let (Guard::Is(None), Action::Put(value)) = (guard, action)
                 && keys.is_plain(cell)
             {
-                keys.write_plain(&mut call.scratch, &commit.user, partition, cell);
+                keys.write_plain(&mut call.scratch, user, partition, cell);
                 call.shape.push(b'c');
                 call.other_keys.write_arg(&call.scratch);
                 call.arguments.write_arg(value);
                 continue;
             }
-            keys.locate(call, &commit.user, partition, cell);
+            keys.locate(call, user, partition, cell);
             let mut letter_and_value = |letter: u8, value: Option<&Vec<u8>>| {
                 call.shape.push(letter);
                 value.inspect(|value| call.arguments.write_arg(value));
@@ -70,7 +71,7 @@ impl CommitWorker {
                 Action::Put(value) => letter_and_value(b'p', Some(value)),
                 Action::Delete => letter_and_value(b'd', None),
             }
-            if let (Cell::Receipt(_), Action::Put(_)) = (cell, action) {
+            if let (Cell::Record(..), Action::Put(_)) = (cell, action) {
                 call.arguments.arg(commit.at.unix_seconds());
             }
         }
@@ -127,7 +128,7 @@ impl Worker for CommitWorker {
         let (mut sent, mut is_sent) =
             (Vec::with_capacity(jobs.len()), Vec::with_capacity(jobs.len()));
         for commit in jobs.iter().flatten() {
-            let is_first = commit.edits.is_empty() || writers.insert(&commit.user);
+            let is_first = commit.edits.is_empty() || writers.insert(&commit.owner);
             sent.extend(is_first.then_some(commit));
             is_sent.push(is_first);
         }

@@ -102,6 +102,10 @@ impl Keys {
         format!("{}consumers", self.prefix(partition))
     }
 
+    pub fn receipts(&self, user: &UserId) -> String {
+        format!("{}{user}:receipts", self.prefix(Partition::of(user)))
+    }
+
     pub fn commit_memo(&self, partition: Partition, sender: u64) -> String {
         format!("{}{sender:x}:commit", self.prefix(partition))
     }
@@ -119,9 +123,9 @@ impl Keys {
             (Cell::Month(_), Layout::Keyed) => Kind::Month,
             (Cell::Month(_), Layout::Packed) => Kind::Slot,
             (Cell::Account, Layout::Packed) => Kind::AccountField,
-            (Cell::Account | Cell::Horizon, _) => Kind::String,
-            (Cell::Receipt(_), _) => Kind::Receipt,
-            (Cell::Receipts, _) => Kind::Receipts,
+            (Cell::Account | Cell::Shared(_) | Cell::Standing(_), _) => Kind::String,
+            (Cell::Record(..), _) => Kind::Receipt,
+            (Cell::Shelf(_), _) => Kind::Receipts,
             (Cell::LogHead, _) => Kind::LogHead,
         }
     }
@@ -135,7 +139,7 @@ impl Keys {
     pub fn write_plain(&self, key: &mut Vec<u8>, user: &UserId, partition: Partition, cell: &Cell) {
         match cell {
             Cell::Month(month) => self.write_month(key, user, partition, *month),
-            Cell::Horizon => self.write_own(key, partition, "", "horizon"),
+            Cell::Shared(_) => self.write_own(key, partition, "", "horizon"),
             _ => self.write_own(key, partition, user.as_str(), ":account"),
         }
     }
@@ -163,12 +167,12 @@ impl Keys {
                 arguments.arg(row % BUCKET_ROWS);
                 own_key(other_keys, ":account");
             }
-            Cell::Horizon => unreachable!("it is plain in every layout"),
-            Cell::Receipt(name) => {
+            Cell::Shared(_) | Cell::Standing(_) => unreachable!("it is plain in every layout"),
+            Cell::Record(_, name) => {
                 own_key(other_keys, ":receipts");
                 arguments.write_arg(name);
             }
-            Cell::Receipts => own_key(other_keys, ":receipts"),
+            Cell::Shelf(_) => own_key(other_keys, ":receipts"),
             Cell::LogHead => {
                 other_keys.arg(self.consumers(partition)).arg(self.events(partition));
             }

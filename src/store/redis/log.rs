@@ -35,13 +35,13 @@ pub async fn move_cursors(
     consumer: &str,
     moves: Vec<(Partition, CursorMove)>,
 ) -> Result<Vec<()>> {
-    let split = |&(partition, movement): &(Partition, CursorMove)| {
+    let split = |(partition, movement): &(Partition, CursorMove)| {
         let target = match movement {
             CursorMove::Create => "create".to_owned(),
-            CursorMove::Advance(position) => position.to_string(),
+            CursorMove::Advance { position, .. } => position.to_string(),
             CursorMove::Delete => "delete".to_owned(),
         };
-        (partition, (consumer, target))
+        (*partition, (consumer, target))
     };
     let request = request(shared, &script::MOVE_CURSORS, "move", &moves, split);
     run(shared, request.writing(shared.replicas, &shared.link)).await

@@ -24,9 +24,25 @@ use serde::Deserialize;
 pub use self::{address::Address, link::Link, survey::Survey, template::KeyTemplate};
 use self::{commit::CommitWorker, keys::Keys, link::Request, read::ReadWorker};
 use super::{
-    Commit, CursorMove, Listed, LogEntries, LogRange, LogState, Meter, Partition, Read, Record,
-    Result, Store, Value, Verdict, batcher::Batcher,
+    Commit, CursorMove, Listed, Loaded, LogEntries, LogRange, LogState, Meter, Name, Owner,
+    Partition, Read, Record, Result, ShelfPage, ShelfPlace, Sightings, Store, Verdict,
+    batcher::Batcher,
 };
+use crate::domain::{Month, UserId};
+
+fn each<T>(count: usize, all: Result<Vec<T>>) -> Vec<Result<T>> {
+    match all {
+        Ok(all) => all.into_iter().map(Ok).collect(),
+        Err(error) => (0..count).map(|_| Err(error.clone())).collect(),
+    }
+}
+
+fn user_of(owner: &Owner) -> UserId {
+    match owner {
+        Owner::User(user) => user.clone(),
+        Owner::Partition(partition) => partition.user_in_row(0),
+    }
+}
 
 /// The `[redis]` table of the configuration.
 #[derive(Clone, Default, PartialEq, Deserialize)]
@@ -118,20 +134,73 @@ impl RedisStore {
 
 #[async_trait]
 impl Store for RedisStore {
-    async fn read(&self, reads: Vec<Read>) -> Result<Vec<Value>> {
+    async fn read(&self, reads: Vec<Read>) -> Result<Loaded> {
         let (partition, width) =
-            (|read: &Read| Partition::of(&read.user), |read: &Read| read.cells.len());
-        self.per_shard(reads, partition, width, |shard, reads| shard.reads.call(reads)).await
+            (|read: &Read| read.owner.partition(), |read: &Read| read.cells.len());
+        let values =
+            self.per_shard(reads, partition, width, |shard, reads| shard.reads.call(reads)).await?;
+        Ok(Loaded { values, failures: Vec::new() })
+    }
+
+    async fn shelves(&self, places: Vec<ShelfPlace>) -> Result<Vec<ShelfPage>> {
+        let mut pages = Vec::new();
+        for place in places {
+            let (partition, Shared { link, keys, .. }) = (Partition::of(&place.user), &self.shared);
+            let all = cmd("HGETALL").arg(keys.receipts(&place.user)).take();
+            let all: Vec<(Vec<u8>, Vec<u8>)> =
+                link.ask(Request::new(keys.slot(partition), all)).await?;
+            pages.push(ShelfPage {
+                records: all.into_iter().map(|(name, value)| (name.into(), value)).collect(),
+                next: None,
+            });
+        }
+        Ok(pages)
+    }
+
+    fn catalogue_version(&self) -> u64 {
+        0
+    }
+
+    async fn raise_headers(&self, _: u64) -> Result<()> {
+        todo!()
+    }
+
+    async fn counters(&self, _: Vec<Name>) -> Result<Vec<Vec<(u32, i64)>>> {
+        todo!()
+    }
+
+    async fn first_members(&self, _: Name, _: usize) -> Result<Vec<(UserId, i64)>> {
+        todo!()
+    }
+
+    async fn due_members(&self, _: Name, _: i64, _: usize) -> Result<Vec<(UserId, i64)>> {
+        todo!()
+    }
+
+    async fn count_below(&self, _: Vec<(Name, i64)>) -> Result<Vec<u64>> {
+        todo!()
+    }
+
+    async fn names(&self) -> Result<Vec<Name>> {
+        todo!()
+    }
+
+    async fn discard(&self, _: Name) -> Result<()> {
+        todo!()
+    }
+
+    async fn walk(&self, _: Vec<u8>, _: Month) -> Result<Sightings> {
+        todo!()
     }
 
     async fn commit(&self, commits: Vec<Commit>) -> Result<Vec<Verdict>> {
-        let partition = |commit: &Commit| Partition::of(&commit.user);
+        let partition = |commit: &Commit| commit.owner.partition();
         self.per_shard(
             commits,
             partition,
             |_| 1,
             |shard, commits| {
-                let needs_no_room = commits.iter().all(Commit::needs_no_room);
+                let needs_no_room = commits.iter().all(|commit| commit.runs_when_full);
                 if needs_no_room { &shard.commits_when_full } else { &shard.commits }.call(commits)
             },
         )
@@ -146,14 +215,17 @@ impl Store for RedisStore {
         scan::users(&self.shared)
     }
 
-    async fn log_states(&self, partitions: Vec<Partition>) -> Result<Vec<LogState>> {
+    async fn log_states(&self, partitions: Vec<Partition>) -> Vec<Result<LogState>> {
         let call = |_, partitions| log::states(&self.shared, partitions);
-        self.per_shard(partitions, |&partition| partition, |_| 1, call).await
+        each(
+            partitions.len(),
+            self.per_shard(partitions, |&partition| partition, |_| 1, call).await,
+        )
     }
 
-    async fn log_entries(&self, ranges: Vec<LogRange>) -> Result<Vec<LogEntries>> {
+    async fn log_entries(&self, ranges: Vec<LogRange>) -> Vec<Result<LogEntries>> {
         let call = |_, ranges| log::entries(&self.shared, ranges);
-        self.per_shard(ranges, |range| range.partition, |_| 1, call).await
+        each(ranges.len(), self.per_shard(ranges, |range| range.partition, |_| 1, call).await)
     }
 
     async fn move_cursors(

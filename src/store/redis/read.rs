@@ -25,7 +25,8 @@ impl ReadWorker {
         if all_strings {
             call.strings.arg("MGET");
         }
-        for Read { user, cells } in reads {
+        for Read { owner, cells } in reads {
+            let user = &super::user_of(owner);
             let partition = Partition::of(user);
             cells.iter().for_each(|cell| keys.locate(&mut call, user, partition, cell));
         }
