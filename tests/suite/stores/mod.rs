@@ -3,6 +3,7 @@
 mod calendars;
 mod erasing;
 mod events;
+mod primitives;
 mod pruning;
 mod retries;
 mod rewards;
