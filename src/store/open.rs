@@ -6,7 +6,7 @@ use anyhow::{Context, bail};
 
 use super::{
     KeyTemplate, Layout, Meter, Record, RedisOptions, Store,
-    embedded::{Database, EmbeddedStore, Writes},
+    embedded::{Database, EmbeddedStore},
     redis::{Address, Link, RedisStore, Survey},
 };
 use crate::domain::{Invalid, Zone};
@@ -88,7 +88,7 @@ pub async fn open(options: &StoreOptions, purpose: Purpose) -> anyhow::Result<Op
                 bail!("there is no store in {}; name one with --store", folder.display());
             }
             let cannot_open = || format!("cannot open the store in {}", folder.display());
-            let database = Arc::new(Database::open(folder).with_context(cannot_open)?);
+            let database = Arc::new(Database::open(folder, purpose).with_context(cannot_open)?);
             let stored = database.record().with_context(cannot_open)?;
             (Backend::Embedded(database), stored, None)
         }
@@ -122,9 +122,7 @@ pub async fn open(options: &StoreOptions, purpose: Purpose) -> anyhow::Result<Op
 
     let store: Arc<dyn Store> = match &backend {
         Backend::Embedded(database) => {
-            let writes =
-                if purpose == Purpose::Serve { Writes::Scattered } else { Writes::InOrder };
-            Arc::new(EmbeddedStore::new(database, writes, options.timeout, &meter))
+            Arc::new(EmbeddedStore::new(database, options.timeout, &meter))
         }
         Backend::Redis(link) => {
             let has_replicas = survey.is_some_and(|survey| survey.has_replicas());

@@ -1,162 +1,211 @@
-//! The redb file and its transactions.
+//! The file's transactions.
 
 use std::{
-    fs::DirBuilder,
-    io::ErrorKind,
-    path::{Path, PathBuf},
+    path::Path,
+    sync::atomic::{AtomicU64, Ordering},
+    time::{Duration, Instant},
 };
 
-use parking_lot::{RwLock, RwLockReadGuard, RwLockUpgradableReadGuard};
-use redb::{
-    ConcurrencyMode, ReadTransaction, ReadableDatabase, ReadableTable, TableDefinition,
-    WriteTransaction,
-};
+use parking_lot::{Mutex, RwLock, RwLockUpgradableReadGuard};
+use redb::{ReadTransaction, ReadableTable, WriteTransaction};
 
 use super::{
-    Bytes,
-    journal::{JOURNAL, Journal},
-    upgrade,
+    draft::Writes,
+    earlier,
+    fault::{DiskResult, Fault},
+    file::{self, FILE_NAME, OpenFile},
+    header::{Header, RECORD},
+    identity::Identity,
+    journal::Journal,
+    suspend,
+    tables::Tables,
+    upgrade::upgrade,
+    view::View,
 };
-use crate::store::{Result, StoreError};
-
-const FILE_NAME: &str = "daybit.redb";
-const CACHE_BYTES: usize = 16 << 20;
-const RECORD: TableDefinition<(), Bytes> = TableDefinition::new("record");
-
-pub type DiskResult<T> = std::result::Result<T, redb::Error>;
+use crate::store::{Purpose, Result};
 
 pub struct Database {
-    path: PathBuf,
-    /// Empty after a failure: redb refuses all work after an I/O error until it is opened again.
-    handle: RwLock<Option<Handle>>,
-}
-
-struct Handle {
-    file: redb::Database,
+    pub(super) writes: Writes,
+    identity: Identity,
+    /// Empty after a failure, until the next call opens the file again.
+    file: RwLock<Option<OpenFile>>,
     journal: RwLock<Journal>,
+    catalogue_version: AtomicU64,
+    /// Since when a write has been waiting for another process's to end.
+    waiting_since: Mutex<Option<Instant>>,
 }
 
 impl Database {
-    pub fn open(folder: &Path) -> Result<Self> {
-        create_private_folder(folder).map_err(|error| failure(error.into()))?;
-        let path = folder.join(FILE_NAME);
-        let handle = open_file(&path).map_err(failure)?;
-        Ok(Self { path, handle: RwLock::new(Some(handle)) })
-    }
-
-    /// The transaction and the journal are of one moment.
-    pub fn read<T>(
-        &self,
-        work: impl FnOnce(&ReadTransaction, &Journal) -> DiskResult<T>,
-    ) -> Result<T> {
-        self.with_handle(|Handle { file, journal }| {
-            // Locked first, so that no later transaction can take the journal past this one.
-            let journal = journal.upgradable_read();
-            let transaction = file.begin_read()?;
-            let journal = caught_up(journal, upgrade::journal(&transaction)?)?;
-            work(&transaction, &journal)
-        })
-    }
-
-    /// Returns once the transaction is synced to disk.
-    pub fn write<T>(
-        &self,
-        work: impl FnOnce(&WriteTransaction, &Journal) -> DiskResult<T>,
-    ) -> Result<T> {
-        self.with_handle(|Handle { file, journal }| {
-            let transaction = file.begin_write()?;
-            upgrade::if_needed(&transaction)?;
-            let journal =
-                caught_up(journal.upgradable_read(), Some(transaction.open_table(JOURNAL)?))?;
-            let result = work(&transaction, &journal)?;
-            drop(journal);
-            transaction.commit()?;
-            Ok(result)
-        })
+    /// Creates the file if there is none, and refuses one that is damaged.
+    pub fn open(folder: &Path, purpose: Purpose) -> Result<Self> {
+        let open = || -> DiskResult<Self> {
+            suspend::take_over_signal()?;
+            let _running = suspend::put_off();
+            let path = folder.join(FILE_NAME);
+            if !path.try_exists()? {
+                file::create(folder)?;
+            }
+            let identity = Identity::of(&path)?;
+            file::verify(&path)?;
+            Ok(Self {
+                writes: if purpose == Purpose::Serve { Writes::Scattered } else { Writes::InOrder },
+                identity,
+                file: RwLock::new(Some(OpenFile::open(&path, purpose != Purpose::UseExisting)?)),
+                journal: RwLock::default(),
+                catalogue_version: AtomicU64::new(0),
+                waiting_since: Mutex::new(None),
+            })
+        };
+        open().map_err(Fault::explained)
     }
 
     pub fn record(&self) -> Result<Option<Vec<u8>>> {
-        self.read(|transaction, _| {
-            Ok(transaction.open_table(RECORD)?.get(())?.map(|record| record.value().to_vec()))
+        self.with_file(false, |file| {
+            self.identity.check()?;
+            self.with_view(file, |view, transaction, _| {
+                let table = if view.header == Header::default() { earlier::RECORD } else { RECORD };
+                let Some(table) = earlier::if_present(transaction, table)? else { return Ok(None) };
+                Ok(table.get(())?.map(|record| record.value().to_vec()))
+            })
         })
     }
 
     /// Replaces the record if it is still `old`, and returns the one that stands.
     pub fn swap_record(&self, old: Option<&[u8]>, new: &[u8]) -> Result<Vec<u8>> {
-        self.write(|transaction, _| {
+        self.with_file(true, |file| {
+            let transaction = self.begin_write(file)?;
             let mut table = transaction.open_table(RECORD)?;
             let current = table.get(())?.map(|record| record.value().to_vec());
             if let Some(other) = current.filter(|current| Some(&current[..]) != old) {
                 return Ok(other);
             }
             table.insert((), new)?;
+            drop(table);
+            self.commit(transaction)?;
             Ok(new.to_vec())
         })
     }
 
-    fn with_handle<T>(&self, work: impl FnOnce(&Handle) -> DiskResult<T>) -> Result<T> {
-        let result = loop {
-            if let Some(handle) = &*self.handle.read() {
-                break work(handle);
-            }
-            let mut handle = self.handle.write();
-            if handle.is_none() {
-                *handle = Some(open_file(&self.path).map_err(failure)?);
-            }
-        };
-        result.map_err(|error| {
-            if matches!(error, redb::Error::Io(_) | redb::Error::PreviousIo) {
-                self.handle.write().take();
-            }
-            failure(error)
+    pub(super) fn catalogue_version(&self) -> u64 {
+        self.catalogue_version.load(Ordering::Acquire)
+    }
+
+    /// How long a write has now been kept waiting by another process.
+    pub(super) fn held_up_for(&self) -> Duration {
+        self.waiting_since.lock().map_or(Duration::ZERO, |since| since.elapsed())
+    }
+
+    pub(super) fn read<T>(&self, work: impl FnOnce(&View) -> DiskResult<T>) -> Result<T> {
+        self.with_file(false, |file| {
+            self.identity.check_lately()?;
+            self.with_view(file, |view, _, _| work(&view))
         })
     }
-}
 
-/// Creates a folder that only its owner can enter, unless it exists.
-pub fn create_private_folder(folder: &Path) -> std::io::Result<()> {
-    let mut builder = DirBuilder::new();
-    #[cfg(unix)]
-    std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
-    builder.recursive(true).create(folder)
-}
-
-fn open_file(path: &Path) -> DiskResult<Handle> {
-    let file = redb::Database::builder()
-        .set_concurrency_mode(ConcurrencyMode::MultiWriter)
-        .set_cache_size(CACHE_BYTES)
-        .create(path)?;
-    // Writing only to a new file lets a store on a full disk still be opened and read.
-    if file.begin_read()?.list_tables()?.next().is_none() {
-        let transaction = file.begin_write()?;
-        transaction.open_table(RECORD)?;
-        upgrade::if_needed(&transaction)?;
-        transaction.commit()?;
+    /// Stores the view's draft and header as `work` leaves them, and returns once they are synced.
+    pub(super) fn write<T>(&self, work: impl FnOnce(&mut View) -> DiskResult<T>) -> Result<T> {
+        self.with_file(true, |file| {
+            let transaction = self.begin_write(file)?;
+            let mut new_header = None;
+            let result = self.with_view(file, |mut view, _, journal| {
+                let before = view.header;
+                let result = work(&mut view)?;
+                if view.header != before {
+                    view.header.write(&transaction)?;
+                } else if view.draft.is_empty() {
+                    return Ok(result);
+                }
+                new_header = Some(view.header);
+                view.draft.store(&transaction, journal, self.writes)?;
+                Ok(result)
+            })?;
+            if let Some(header) = new_header {
+                self.commit(transaction)?;
+                self.catalogue_version.fetch_max(header.catalogue_version, Ordering::AcqRel);
+            }
+            Ok(result)
+        })
     }
-    Ok(Handle { file, journal: RwLock::default() })
-}
 
-fn caught_up<'a>(
-    mut journal: RwLockUpgradableReadGuard<'a, Journal>,
-    entries: Option<impl ReadableTable<u64, Bytes>>,
-) -> DiskResult<RwLockReadGuard<'a, Journal>> {
-    if let Some(entries) = &entries
-        && !journal.is_current(entries)?
-    {
-        journal.with_upgraded(|journal| journal.catch_up(entries))?;
-    }
-    Ok(RwLockUpgradableReadGuard::downgrade(journal))
-}
-
-fn failure(error: redb::Error) -> StoreError {
-    let is_full = |kind| {
-        matches!(kind, ErrorKind::StorageFull | ErrorKind::QuotaExceeded | ErrorKind::FileTooLarge)
-    };
-    match &error {
-        redb::Error::Io(cause) if is_full(cause.kind()) => {
-            StoreError::new("the store's disk is full", error)
+    /// Waits for other processes' writes, and upgrades a file of an earlier format.
+    fn begin_write(&self, file: &OpenFile) -> DiskResult<WriteTransaction> {
+        let OpenFile::ToWrite(writable) = file else { unreachable!("it was opened to write") };
+        loop {
+            self.identity.check()?;
+            *self.waiting_since.lock() = Some(Instant::now());
+            let transaction = writable.begin_write();
+            *self.waiting_since.lock() = None;
+            let transaction = transaction?;
+            if self.identity.has_header() {
+                return Ok(transaction);
+            }
+            let before = file.begin_read()?;
+            if Header::read(&before)?.is_some() {
+                return Ok(transaction);
+            }
+            upgrade(&before, &transaction)?;
+            drop(before);
+            self.commit(transaction)?;
         }
-        redb::Error::Corrupted(_) => StoreError::damaged(error),
-        _ => StoreError::new("the store's file cannot be used", error),
+    }
+
+    fn commit(&self, transaction: WriteTransaction) -> DiskResult<()> {
+        transaction.commit()?;
+        self.identity.check()
+    }
+
+    /// The view is of the latest commit, and so is the journal.
+    fn with_view<T>(
+        &self,
+        file: &OpenFile,
+        work: impl FnOnce(View, &ReadTransaction, &Journal) -> DiskResult<T>,
+    ) -> DiskResult<T> {
+        // Locked first, so that no later transaction can take the journal past this one.
+        let mut journal = self.journal.upgradable_read();
+        let transaction = file.begin_read()?;
+        let header = Header::read(&transaction)?;
+        self.identity.check_header(header)?;
+        if header.is_none() {
+            journal.with_upgraded(|journal| journal.catch_up_with_earlier(&transaction))?;
+        } else {
+            match journal.end(&transaction)? {
+                Some(end) if end == journal.position() => {}
+                Some(end) if end < journal.position() => return Err(self.identity.overwritten()),
+                _ => journal.with_upgraded(|journal| journal.catch_up(&transaction))?,
+            }
+        }
+        let journal = RwLockUpgradableReadGuard::downgrade(journal);
+        let tables = Tables::new(&transaction, header.is_none());
+        let header = header.unwrap_or_default();
+        self.catalogue_version.fetch_max(header.catalogue_version, Ordering::AcqRel);
+        work(View::new(header, tables, &journal), &transaction, &journal)
+    }
+
+    fn with_file<T>(
+        &self,
+        to_write: bool,
+        work: impl FnOnce(&OpenFile) -> DiskResult<T>,
+    ) -> Result<T> {
+        let _running = suspend::put_off();
+        let will_do = |file: &&OpenFile| !to_write || matches!(file, OpenFile::ToWrite(_));
+        let result = loop {
+            if let Some(file) = self.file.read().as_ref().filter(will_do) {
+                break work(file);
+            }
+            let mut file = self.file.write();
+            if file.as_ref().filter(will_do).is_none() {
+                self.identity.check().map_err(Fault::explained)?;
+                let opened = OpenFile::open(&self.identity.path, to_write);
+                *file = Some(opened.map_err(Fault::explained)?);
+                // A commit that failed may have been seen, and then not have lasted.
+                *self.journal.write() = Journal::default();
+            }
+        };
+        result.map_err(|fault| {
+            if fault.needs_reopening() {
+                self.file.write().take();
+            }
+            fault.explained()
+        })
     }
 }

@@ -1,14 +1,34 @@
 //! The default store: one redb file, which the server and the commands may hold open together.
+//!
+//! All that it holds is values under sorted keys (`key`). A call works on a `view` of them, and a
+//! write leaves a `draft`, which reaches the tables by way of the `journal`.
 
 mod cells;
 mod database;
+mod disk;
+mod draft;
+mod earlier;
+mod expiry;
+mod fault;
+mod file;
+mod header;
+mod identity;
+mod indexes;
 mod journal;
+mod key;
 mod log;
-mod receipts;
+mod names;
 mod scan;
+mod shelves;
+mod sums;
+mod suspend;
+mod table_writer;
+mod tables;
 mod upgrade;
 mod user_row;
-mod users;
+mod view;
+mod workers;
+mod writer;
 
 use std::{sync::Arc, time::Duration};
 
@@ -17,33 +37,22 @@ use futures_util::{
     StreamExt,
     stream::{self, BoxStream},
 };
-use tokio::time::{Instant, timeout_at};
+use tokio::time::Instant;
 
-use self::{cells::Writer, database::DiskResult, scan::Scan};
-pub use self::{
-    database::{Database, create_private_folder},
-    users::Writes,
+pub use self::{database::Database, file::create_private_folder};
+use self::{
+    disk::Disk,
+    fault::DiskResult,
+    view::View,
+    workers::{CommitWorker, ReadWorker},
 };
 use super::{
     Commit, CursorMove, Listed, Loaded, LogEntries, LogRange, LogState, Meter, Name, Partition,
-    Read, Result, ShelfPage, ShelfPlace, Sightings, Store, StoreError, Value, Verdict,
-    batcher::{Batcher, Worker},
+    Read, Result, ShelfPage, ShelfPlace, Sightings, Store, Verdict, batcher::Batcher,
 };
 use crate::domain::{Month, UserId};
 
 type Bytes = &'static [u8];
-
-fn parse_user(bytes: &[u8]) -> DiskResult<UserId> {
-    let user = str::from_utf8(bytes).ok().and_then(|text| text.parse().ok());
-    user.ok_or_else(|| redb::Error::Corrupted("a key is not a user id".into()))
-}
-
-fn each<T>(count: usize, all: Result<Vec<T>>) -> Vec<Result<T>> {
-    match all {
-        Ok(all) => all.into_iter().map(Ok).collect(),
-        Err(error) => (0..count).map(|_| Err(error.clone())).collect(),
-    }
-}
 
 pub struct EmbeddedStore {
     disk: Disk,
@@ -53,15 +62,39 @@ pub struct EmbeddedStore {
 }
 
 impl EmbeddedStore {
-    pub fn new(database: &Arc<Database>, writes: Writes, timeout: Duration, meter: &Meter) -> Self {
-        let disk = Disk { database: database.clone(), meter: meter.clone() };
+    pub fn new(database: &Arc<Database>, timeout: Duration, meter: &Meter) -> Self {
+        let disk = Disk::new(database, meter);
         let reads = Batcher::spawn(ReadWorker(disk.clone()), timeout);
-        let commits = Batcher::spawn(CommitWorker(disk.clone(), writes), timeout);
-        Self { disk, reads, commits, timeout }
+        let worker = CommitWorker { disk: disk.clone(), sweeper: Arc::default() };
+        Self { disk, reads, commits: Batcher::spawn(worker, timeout), timeout }
     }
 
     fn deadline(&self) -> Instant {
         Instant::now() + self.timeout
+    }
+
+    /// One answer for each question, all as of one moment.
+    async fn read_each<Q: Send + 'static, T: Send + 'static>(
+        &self,
+        operation: &'static str,
+        questions: Vec<Q>,
+        answer: fn(&View, &Q) -> DiskResult<T>,
+    ) -> Result<Vec<T>> {
+        let read = move |view: &View| questions.iter().map(|each| answer(view, each)).collect();
+        self.disk.read(operation, self.deadline(), read).await
+    }
+
+    /// The partitions are in one file, so they fail together.
+    async fn read_log<Q: Send + 'static, T: Send + 'static>(
+        &self,
+        questions: Vec<Q>,
+        answer: fn(&View, &Q) -> DiskResult<T>,
+    ) -> Vec<Result<T>> {
+        let count = questions.len();
+        match self.read_each("log", questions, answer).await {
+            Ok(answers) => answers.into_iter().map(Ok).collect(),
+            Err(error) => (0..count).map(|_| Err(error.clone())).collect(),
+        }
     }
 }
 
@@ -69,55 +102,6 @@ impl EmbeddedStore {
 impl Store for EmbeddedStore {
     async fn read(&self, reads: Vec<Read>) -> Result<Loaded> {
         Ok(Loaded { values: self.reads.call(reads).await?, failures: Vec::new() })
-    }
-
-    async fn shelves(&self, places: Vec<ShelfPlace>) -> Result<Vec<ShelfPage>> {
-        let read = move |database: &Database| {
-            database.read(|transaction, _| {
-                let table = transaction.open_table(receipts::RECEIPTS)?;
-                let page = |place: &ShelfPlace| {
-                    Ok(ShelfPage { records: receipts::all(&table, &place.user)?, next: None })
-                };
-                places.iter().map(page).collect()
-            })
-        };
-        self.disk.run("read", self.deadline(), read).await
-    }
-
-    fn catalogue_version(&self) -> u64 {
-        0
-    }
-
-    async fn raise_headers(&self, _: u64) -> Result<()> {
-        todo!()
-    }
-
-    async fn counters(&self, _: Vec<Name>) -> Result<Vec<Vec<(u32, i64)>>> {
-        todo!()
-    }
-
-    async fn first_members(&self, _: Name, _: usize) -> Result<Vec<(UserId, i64)>> {
-        todo!()
-    }
-
-    async fn due_members(&self, _: Name, _: i64, _: usize) -> Result<Vec<(UserId, i64)>> {
-        todo!()
-    }
-
-    async fn count_below(&self, _: Vec<(Name, i64)>) -> Result<Vec<u64>> {
-        todo!()
-    }
-
-    async fn names(&self) -> Result<Vec<Name>> {
-        todo!()
-    }
-
-    async fn discard(&self, _: Name) -> Result<()> {
-        todo!()
-    }
-
-    async fn walk(&self, _: Vec<u8>, _: Month) -> Result<Sightings> {
-        todo!()
     }
 
     async fn commit(&self, commits: Vec<Commit>) -> Result<Vec<Verdict>> {
@@ -128,33 +112,76 @@ impl Store for EmbeddedStore {
         false
     }
 
-    fn scan(&self) -> BoxStream<'_, Result<Vec<Listed>>> {
-        let page = move |scan: Option<Scan>| {
-            let list = move |database: &Database| {
-                database.read(|transaction, journal| {
-                    let mut scan = scan.unwrap_or_else(|| Scan::new(journal));
-                    Ok(scan.next_page(transaction, journal)?.map(|users| (users, Some(scan))))
-                })
-            };
-            self.disk.run("scan", self.deadline(), list)
+    fn catalogue_version(&self) -> u64 {
+        self.disk.database.catalogue_version()
+    }
+
+    async fn raise_headers(&self, catalogue_version: u64) -> Result<()> {
+        let raise = move |view: &mut View| {
+            view.header.catalogue_version = view.header.catalogue_version.max(catalogue_version);
+            Ok(())
         };
-        stream::try_unfold(None, page).boxed()
+        self.disk.write("headers", self.deadline(), raise).await
+    }
+
+    async fn shelves(&self, places: Vec<ShelfPlace>) -> Result<Vec<ShelfPage>> {
+        self.read_each("shelves", places, shelves::page).await
+    }
+
+    async fn counters(&self, names: Vec<Name>) -> Result<Vec<Vec<(u32, i64)>>> {
+        self.read_each("counters", names, sums::counters).await
+    }
+
+    async fn first_members(&self, index: Name, most: usize) -> Result<Vec<(UserId, i64)>> {
+        self.due_members(index, i64::MAX, most).await
+    }
+
+    async fn due_members(
+        &self,
+        index: Name,
+        up_to: i64,
+        most: usize,
+    ) -> Result<Vec<(UserId, i64)>> {
+        let read = move |view: &View| indexes::first_members(view, &index, up_to, most);
+        self.disk.read("index", self.deadline(), read).await
+    }
+
+    async fn count_below(&self, questions: Vec<(Name, i64)>) -> Result<Vec<u64>> {
+        let count = |view: &View, (index, score): &_| indexes::count_below(view, index, *score);
+        self.read_each("index", questions, count).await
+    }
+
+    async fn names(&self) -> Result<Vec<Name>> {
+        self.disk.read("names", self.deadline(), names::all).await
+    }
+
+    async fn discard(&self, name: Name) -> Result<()> {
+        let discard = move |view: &mut View| names::discard(view, &name);
+        self.disk.write("discard", self.deadline(), discard).await?;
+        while !self.disk.write("discard", self.deadline(), names::delete_discarded).await? {}
+        Ok(())
+    }
+
+    fn scan(&self) -> BoxStream<'_, Result<Vec<Listed>>> {
+        let next_page = move |start: Option<Vec<u8>>| async move {
+            let Some(start) = start else { return Ok(None) };
+            let read = move |view: &View| scan::page(view, &start);
+            let page = self.disk.read("scan", self.deadline(), read).await?;
+            Ok(Some((page.users, page.next)))
+        };
+        stream::try_unfold(Some(Vec::new()), next_page).boxed()
+    }
+
+    async fn walk(&self, checkpoint: Vec<u8>, _since: Month) -> Result<Sightings> {
+        self.disk.read("scan", self.deadline(), move |view| scan::walk(view, &checkpoint)).await
     }
 
     async fn log_states(&self, partitions: Vec<Partition>) -> Vec<Result<LogState>> {
-        let count = partitions.len();
-        let read = move |database: &Database| {
-            database.read(|transaction, _| log::states(transaction, &partitions))
-        };
-        each(count, self.disk.run("log", self.deadline(), read).await)
+        self.read_log(partitions, |view, partition| log::state(view, *partition)).await
     }
 
     async fn log_entries(&self, ranges: Vec<LogRange>) -> Vec<Result<LogEntries>> {
-        let count = ranges.len();
-        let read = move |database: &Database| {
-            database.read(|transaction, _| log::entries(transaction, &ranges))
-        };
-        each(count, self.disk.run("log", self.deadline(), read).await)
+        self.read_log(ranges, log::entries).await
     }
 
     async fn move_cursors(
@@ -163,85 +190,16 @@ impl Store for EmbeddedStore {
         moves: Vec<(Partition, CursorMove)>,
     ) -> Result<()> {
         let consumer = consumer.to_owned();
-        let write = move |database: &Database| {
-            database.write(|transaction, _| log::move_cursors(transaction, &consumer, &moves))
+        let write = move |view: &mut View| {
+            for (partition, movement) in &moves {
+                log::move_cursor(view, &consumer, *partition, movement)?;
+            }
+            Ok(())
         };
-        self.disk.run("log", self.deadline(), write).await
+        self.disk.write("log", self.deadline(), write).await
     }
 
     async fn ping(&self) -> Result<()> {
-        self.disk.run("ping", self.deadline(), |database| database.record().map(drop)).await
-    }
-}
-
-/// Runs blocking work on the database, off the threads that serve requests.
-#[derive(Clone)]
-struct Disk {
-    database: Arc<Database>,
-    meter: Meter,
-}
-
-impl Disk {
-    async fn run<T: Send + 'static>(
-        &self,
-        operation: &'static str,
-        deadline: Instant,
-        work: impl FnOnce(&Database) -> Result<T> + Send + 'static,
-    ) -> Result<T> {
-        let database = self.database.clone();
-        let call = async {
-            let task = tokio::task::spawn_blocking(move || work(&database));
-            let joined = timeout_at(deadline, task).await.map_err(StoreError::timed_out)?;
-            joined.map_err(|panic| StoreError::new("the store failed", panic))?
-        };
-        self.meter.time(operation, call).await
-    }
-}
-
-struct ReadWorker(Disk);
-
-impl Worker for ReadWorker {
-    type Job = Vec<Read>;
-    type Reply = Vec<Value>;
-
-    const FULL_WEIGHT: usize = 1_000;
-    const MAX_OVERLAP: usize = 4;
-
-    fn weight(reads: &Vec<Read>) -> usize {
-        reads.len()
-    }
-
-    async fn run(&self, jobs: Vec<Vec<Read>>, deadline: Instant) -> Result<Vec<Vec<Value>>> {
-        let read = move |database: &Database| {
-            database.read(|transaction, journal| cells::read_all(transaction, journal, &jobs))
-        };
-
-        self.0.run("read", deadline, read).await
-    }
-}
-
-struct CommitWorker(Disk, Writes);
-
-impl Worker for CommitWorker {
-    type Job = Vec<Commit>;
-    type Reply = Vec<Verdict>;
-
-    const FULL_WEIGHT: usize = 50_000;
-    const MAX_OVERLAP: usize = 0;
-    /// A transaction's own work, and its syncs, cost as much as some twenty commits.
-    const TURNS_TO_FILL: usize = 5;
-
-    fn weight(commits: &Vec<Commit>) -> usize {
-        commits.iter().map(Commit::weight).sum()
-    }
-
-    async fn run(&self, jobs: Vec<Vec<Commit>>, deadline: Instant) -> Result<Vec<Vec<Verdict>>> {
-        let writes = self.1;
-        let write = move |database: &Database| {
-            database.write(|transaction, journal| {
-                Writer::open(transaction, journal, writes)?.apply_all(&jobs)
-            })
-        };
-        self.0.run("commit", deadline, write).await
+        self.disk.ping(self.deadline()).await
     }
 }

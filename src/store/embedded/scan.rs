@@ -1,74 +1,69 @@
-//! Lists the users, in order, from their table, the journal and the receipts.
+//! Goes through the users, in the order of their ids.
 
 use std::collections::BTreeMap;
 
-use redb::{ReadTransaction, ReadableTable};
-
 use super::{
-    database::DiskResult,
-    journal::Journal,
-    parse_user,
-    receipts::{self, RECEIPTS},
-    upgrade,
+    fault::{DiskResult, decode, encode},
+    key::{Space, parse_user},
+    shelves,
     user_row::UserRow,
-    users,
+    view::View,
 };
-use crate::{domain::UserId, store::Listed};
+use crate::store::{Listed, Sightings};
 
 const PAGE_USERS: usize = 1_000;
 
-pub struct Scan {
-    /// The key at which the next page starts.
-    start: Vec<u8>,
-    /// Those who were in the journal when the scan began, and are still to come; the next is last.
-    journalled: Vec<UserId>,
+pub struct Page {
+    pub users: Vec<Listed>,
+    /// The id at which the next page starts, if there is one.
+    pub next: Option<Vec<u8>>,
 }
 
-impl Scan {
-    pub fn new(journal: &Journal) -> Self {
-        let mut journalled: Vec<UserId> = journal.users().cloned().collect();
-        journalled.sort_unstable_by(|one, other| other.cmp(one));
-        journalled.dedup();
-        Self { start: Vec::new(), journalled }
+/// The users with a row, from the id `start` on.
+fn rows(view: &View, start: &[u8]) -> DiskResult<Page> {
+    let all = Space::Users.key().and_below();
+    let mut users = Vec::new();
+    for (count, entry) in view.range(all.start.with(start)..all.end)?.enumerate() {
+        let (key, row) = entry?;
+        if count == PAGE_USERS {
+            return Ok(Page { users, next: Some(key.within_space().to_vec()) });
+        }
+        let row = UserRow::parse(Some(&row))?;
+        if row.has_cells()? {
+            let user = parse_user(key.within_space())?;
+            users.push(Listed { user, months: row.months().collect() });
+        }
     }
+    Ok(Page { users, next: None })
+}
 
-    /// Nothing, at the end.
-    pub fn next_page(
-        &mut self,
-        transaction: &ReadTransaction,
-        journal: &Journal,
-    ) -> DiskResult<Option<Vec<Listed>>> {
-        let (table, receipts) = (upgrade::users(transaction)?, transaction.open_table(RECEIPTS)?);
-        // A deleted row has no months to give, and its user is listed only for a receipt.
-        let months = |row: UserRow<'_>| Ok((!row.is_empty()).then(|| row.months().collect()));
-
-        let mut found = BTreeMap::new();
-        for entry in table.range(&self.start[..]..)?.take(PAGE_USERS) {
-            let (user, stored) = entry?;
-            let user = parse_user(user.value())?;
-            let row = UserRow::parse(journal.row(&user).unwrap_or(stored.value()))?;
-            found.insert(user, months(row)?);
+/// Also those who have nothing but records.
+pub fn page(view: &View, start: &[u8]) -> DiskResult<Page> {
+    let Page { users, mut next } = rows(view, start)?;
+    let mut found: BTreeMap<_, _> = users.into_iter().map(|row| (row.user, row.months)).collect();
+    for space in shelves::SPACES {
+        let (holders, first_left) = shelves::holders(view, space, start, &next, PAGE_USERS)?;
+        for user in holders {
+            found.entry(user).or_default();
         }
-        let end = found.keys().nth(PAGE_USERS - 1).cloned();
-        let is_in_page = |user: &UserId| end.as_ref().is_none_or(|end| user <= end);
-        for user in
-            self.journalled.iter().rev().take(PAGE_USERS).take_while(|user| is_in_page(user))
-        {
-            found.insert(user.clone(), users::with_row(&table, journal.row(user), user, months)?);
-        }
-        let mut next = self.start.clone();
-        for _ in 0..PAGE_USERS {
-            let Some(user) = receipts::next_holder(&receipts, &next)?.filter(is_in_page) else {
-                break;
-            };
-            next = receipts::key_after(&user);
-            found.entry(user).or_default().get_or_insert_default();
-        }
-
-        let Some(last) = found.keys().take(PAGE_USERS).next_back() else { return Ok(None) };
-        self.start = receipts::key_after(last);
-        self.journalled.truncate(self.journalled.partition_point(|user| user > last));
-        let page = found.into_iter().take(PAGE_USERS);
-        Ok(Some(page.filter_map(|(user, months)| Some(Listed { user, months: months? })).collect()))
+        next = first_left.or(next);
     }
+    let users = found.into_iter().map(|(user, months)| Listed { user, months });
+    let is_in_page =
+        |listed: &Listed| next.as_deref().is_none_or(|end| listed.user.as_str().as_bytes() < end);
+    Ok(Page { users: users.take_while(is_in_page).collect(), next })
+}
+
+/// A checkpoint is how many users have been met, and the next one's id.
+pub fn walk(view: &View, checkpoint: &[u8]) -> DiskResult<Sightings> {
+    let (met, start): (u64, &[u8]) =
+        if checkpoint.is_empty() { (0, &[]) } else { decode(checkpoint)? };
+    let Page { users, next } = rows(view, start)?;
+    let met = met + users.len() as u64;
+    let all = if next.is_some() { view.most_keys(Space::Users)?.max(met) } else { met };
+    Ok(Sightings {
+        users: users.into_iter().map(|listed| listed.user).collect(),
+        checkpoint: next.map(|next| encode(&(met, next))),
+        progress: if all == 0 { 1.0 } else { met as f64 / all as f64 },
+    })
 }

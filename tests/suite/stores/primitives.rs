@@ -12,7 +12,7 @@ use daybit::{
 };
 use futures_util::TryStreamExt;
 
-use crate::support::Store;
+use crate::support::{Kind, Store};
 
 on_every_store!(
     every_kind_of_cell_is_stored_guarded_and_deleted,
@@ -205,6 +205,7 @@ async fn a_server_behind_the_catalogue_cannot_write(store: Store) {
 }
 
 async fn shelves_are_listed_and_drop_only_what_has_expired(store: Store) {
+    let kind = store.kind;
     let store = open(&store).await;
     let shelve = |id: u64, shelf, name: &str, expiry| {
         commit(&user(id), vec![put(record(shelf, name), &expiring(expiry, "value"))])
@@ -225,11 +226,13 @@ async fn shelves_are_listed_and_drop_only_what_has_expired(store: Store) {
         store_all(&store, vec![shelve(2, Shelf::Receipts, name, expiry)]).await;
     }
     assert_eq!(record_names(&store, 2, Shelf::Receipts).await.len(), 3);
-    // The writer's clock is past two of them, and the store's own clock only past one.
+    // The writer's clock is past two of them, and Redis's only past one. The embedded store's own
+    // clock started at `NOW`.
     let ahead =
         Commit { at: (year_2200 + 1).into(), ..shelve(2, Shelf::Receipts, "new", year_2200 + 999) };
     store_all(&store, vec![ahead]).await;
-    let left = record_names(&store, 2, Shelf::Receipts).await;
+    let mut left = record_names(&store, 2, Shelf::Receipts).await;
+    assert_eq!(left.remove("brief"), kind == Kind::Embedded);
     assert_eq!(Vec::from_iter(left), ["kept", "live", "new"]);
 }
 
