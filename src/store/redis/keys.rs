@@ -1,24 +1,37 @@
-//! Every key that daybit keeps in Redis. `{tag}` is the hash tag of the user's partition.
+//! Every key that daybit keeps in Redis. `…` stands for `daybit:{tag}`, with the hash tag of a
+//! partition. A *shard* is what one command can reach: all of Redis or, on Cluster, one partition.
 //!
 //! | Key | Type | Holds |
 //! | --- | --- | --- |
 //! | the key template (keyed layout) | string | a user's month |
-//! | `daybit:{tag}:<user>:account` | string | an account; in the packed layout, only a long one |
-//! | `daybit:{tag}:months:<yyyy-MM>:<page>` (packed) | string | a 31-bit slot for each of 4,224 users |
-//! | `daybit:{tag}:accounts:<bucket>` (packed) | hash | 128 users' accounts |
-//! | `daybit:{tag}:<user>:receipts` | hash | receipts by name; it expires with the last one |
-//! | `daybit:{tag}:events` | list | events that a consumer still waits for |
-//! | `daybit:{tag}:consumers` | hash | each consumer's cursor |
-//! | `daybit:{tag}:horizon` | string | the first month that pruning left writable |
-//! | `daybit:{tag}:<sender>:commit` | string | the answer to a sender's last batch; it expires |
+//! | `…:<user>:account` | string | an account; in the packed layout, only a long one |
+//! | `…:standing:<programme>:<user>:record` | string | a standing; when packed, only a long one |
+//! | `…:months:<yyyy-MM>:<page>` (packed) | string | a 31-bit slot for each of 4,224 users |
+//! | `…:accounts:<bucket>` (packed) | hash | 128 users' accounts |
+//! | `…:standings:<programme>:<bucket>` (packed) | hash | 128 users' standings |
+//! | `…:<user>:receipts` | hash | receipts by name; it expires with the last one |
+//! | `…:ledger:<user>:record` | hash | ledger records, likewise |
+//! | `…:held:<user>:record` | hash | events that wait for a webhook's next try, likewise |
+//! | `…:events` | list | events that a consumer still waits for |
+//! | `…:cursors:record` | hash | each consumer's cursor |
+//! | `…:consumers` | string | a fence against servers of format 1, whose cursors were here |
+//! | `…:horizon` | string | the first month that pruning left writable |
+//! | `…:shared:<name>:record` | string | any other shared cell |
+//! | `…:header:record` (a shard) | string | the format, the store's id and the catalogue's version |
+//! | `…:counters:<name>:record` (a shard) | hash | a set of counters |
+//! | `…:index:<name>:record` (a shard) | sorted set | an index |
+//! | `…:names:record` (a shard) | set | the names of the counters and indexes |
+//! | `…:<sender>:commit` (a shard) | string | the outcome of a sender's last batch; it expires |
 //! | `daybit:record` | string | the format version and the settings |
+//!
+//! No key template may give keys that start with `daybit:` and end in one of [`OWN_SUFFIXES`]. A
+//! longer list would refuse templates that stores already have, so every newer kind of key ends in
+//! `:record`. Its kind comes before any id, so that no id can make one kind look like another.
 
-use deadpool_redis::redis::{Cmd, RedisWrite};
-
-use super::{KeyTemplate, script::Call};
+use super::KeyTemplate;
 use crate::{
     domain::{Month, UserId},
-    store::{Cell, Layout, Partition, Record},
+    store::{Layout, Partition, Record, Shelf},
 };
 
 pub const RECORD_KEY: &str = "daybit:record";
@@ -27,12 +40,6 @@ pub const OWN_SUFFIXES: [&str; 7] =
     [":account", ":receipts", ":events", ":consumers", ":horizon", ":commit", ":record"];
 pub const TAG_DIGITS: usize = 4;
 
-pub const SLOT_BITS: u64 = 31;
-/// The most that Redis keeps in a small hash by default.
-pub const BUCKET_ROWS: u64 = 128;
-/// The most whole buckets whose slots fit one 16 KiB allocation.
-pub const PAGE_ROWS: u64 = 33 * BUCKET_ROWS;
-
 const CLUSTER_SLOTS: u16 = 16384;
 
 /// The Cluster slot of a hash tag, or of a key that has none.
@@ -40,24 +47,40 @@ pub fn slot_of(tag: &str) -> u16 {
     crc16::State::<crc16::XMODEM>::calculate(tag.as_bytes()) % CLUSTER_SLOTS
 }
 
-/// How a cell is kept, as the letter that cells.lua knows it by.
-#[derive(Clone, Copy, PartialEq, Eq)]
-#[repr(u8)]
-enum Kind {
-    String = b's',
-    /// A string that other programs share, so that it may have a TTL or another type.
-    Month = b'm',
-    Receipt = b'r',
-    Receipts = b'R',
-    Slot = b'b',
-    AccountField = b'a',
-    LogHead = b'h',
+/// A key within its partition.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Key<'a> {
+    Month(&'a UserId, Month),
+    Account(&'a UserId),
+    Standing(u16, &'a UserId),
+    Page(Month, u64),
+    Accounts(u64),
+    Standings(u16, u64),
+    Shelf(Shelf, &'a UserId),
+    Events,
+    Cursors,
+    CursorsOfFormat1,
+    Shared(&'a str),
+    Header,
+    Counters(&'a str),
+    Index(&'a str),
+    Names,
+    Memo(u64),
+    /// Never written.
+    Absent,
+}
+
+impl Key<'_> {
+    pub fn is_for_one_cell(self) -> bool {
+        matches!(self, Self::Month(..) | Self::Account(_) | Self::Standing(..))
+    }
 }
 
 /// What a key found by a scan holds.
 pub enum Found {
     Month(UserId, Month),
-    Other(UserId),
+    Account(UserId),
+    Shelf(UserId),
     Page(Partition, u64, Month),
     Bucket(Partition, u64),
 }
@@ -66,7 +89,6 @@ struct PartitionKeys {
     tag: String,
     slot: u16,
     prefix: String,
-    events: String,
 }
 
 pub struct Keys {
@@ -83,8 +105,7 @@ impl Keys {
             let mut tags = (1000..=9999).map(|number: u16| number.to_string());
             let tag = tags.find(|tag| usize::from(slot_of(tag)) / share == partition.index());
             let tag = tag.expect("four digits reach every share of the slots");
-            let prefix = format!("{OWN_PREFIX}{{{tag}}}:");
-            PartitionKeys { slot: slot_of(&tag), events: format!("{prefix}events"), prefix, tag }
+            PartitionKeys { slot: slot_of(&tag), prefix: format!("{OWN_PREFIX}{{{tag}}}"), tag }
         };
         let partitions = Partition::all().map(of_partition).collect();
         Self { layout: record.layout, template: record.key_template.clone(), partitions }
@@ -94,137 +115,92 @@ impl Keys {
         self.partitions[partition.index()].slot
     }
 
-    pub fn events(&self, partition: Partition) -> &str {
-        &self.partitions[partition.index()].events
+    pub fn is_packed(&self) -> bool {
+        self.layout == Layout::Packed
     }
 
-    pub fn consumers(&self, partition: Partition) -> String {
-        format!("{}consumers", self.prefix(partition))
+    pub fn name(&self, partition: Partition, key: Key<'_>) -> Vec<u8> {
+        let mut name = Vec::new();
+        self.write(&mut name, partition, key);
+        name
     }
 
-    pub fn receipts(&self, user: &UserId) -> String {
-        format!("{}{user}:receipts", self.prefix(Partition::of(user)))
-    }
-
-    pub fn commit_memo(&self, partition: Partition, sender: u64) -> String {
-        format!("{}{sender:x}:commit", self.prefix(partition))
-    }
-
-    pub fn page(&self, partition: Partition, page: u64, month: Month) -> String {
-        format!("{}months:{month}:{page}", self.prefix(partition))
-    }
-
-    pub fn bucket(&self, partition: Partition, bucket: u64) -> String {
-        format!("{}accounts:{bucket}", self.prefix(partition))
-    }
-
-    fn kind(&self, cell: &Cell) -> Kind {
-        match (cell, self.layout) {
-            (Cell::Month(_), Layout::Keyed) => Kind::Month,
-            (Cell::Month(_), Layout::Packed) => Kind::Slot,
-            (Cell::Account, Layout::Packed) => Kind::AccountField,
-            (Cell::Account | Cell::Shared(_) | Cell::Standing(_), _) => Kind::String,
-            (Cell::Record(..), _) => Kind::Receipt,
-            (Cell::Shelf(_), _) => Kind::Receipts,
-            (Cell::LogHead, _) => Kind::LogHead,
-        }
-    }
-
-    /// Whether the cell has a key to itself, which is a plain string.
-    pub fn is_plain(&self, cell: &Cell) -> bool {
-        matches!(self.kind(cell), Kind::String | Kind::Month)
-    }
-
-    /// Replaces `key` with that of a plain cell. `partition` is the user's.
-    pub fn write_plain(&self, key: &mut Vec<u8>, user: &UserId, partition: Partition, cell: &Cell) {
-        match cell {
-            Cell::Month(month) => self.write_month(key, user, partition, *month),
-            Cell::Shared(_) => self.write_own(key, partition, "", "horizon"),
-            _ => self.write_own(key, partition, user.as_str(), ":account"),
-        }
-    }
-
-    /// Adds to a call where a cell is kept. `partition` is the user's.
-    pub fn locate(&self, call: &mut Call, user: &UserId, partition: Partition, cell: &Cell) {
-        let Call { shape, strings, other_keys, arguments, scratch } = call;
-        shape.push(self.kind(cell) as u8);
-        if self.is_plain(cell) {
-            self.write_plain(scratch, user, partition, cell);
-            return strings.write_arg(scratch);
-        }
-        let row = Partition::row_of(user);
-        let mut own_key = |list: &mut Cmd, suffix: &str| {
-            self.write_own(scratch, partition, user.as_str(), suffix);
-            list.write_arg(scratch);
+    /// Replaces `name` with the key's.
+    pub fn write(&self, name: &mut Vec<u8>, partition: Partition, key: Key<'_>) {
+        let PartitionKeys { tag, prefix, .. } = &self.partitions[partition.index()];
+        name.clear();
+        let mut own = |parts: &[&str]| {
+            name.extend_from_slice(prefix.as_bytes());
+            for part in parts {
+                name.push(b':');
+                name.extend_from_slice(part.as_bytes());
+            }
         };
-        match cell {
-            Cell::Month(month) => {
-                other_keys.arg(self.page(partition, row / PAGE_ROWS, *month));
-                arguments.arg(row % PAGE_ROWS * SLOT_BITS);
+        let [mut first, mut second] = [itoa::Buffer::new(); 2];
+        match key {
+            Key::Month(user, month) => self.template.write(name, user, month, tag),
+            Key::Account(user) => own(&[user.as_str(), "account"]),
+            Key::Standing(programme, user) => {
+                own(&["standing", first.format(programme), user.as_str(), "record"])
             }
-            Cell::Account => {
-                other_keys.arg(self.bucket(partition, row / BUCKET_ROWS));
-                arguments.arg(row % BUCKET_ROWS);
-                own_key(other_keys, ":account");
+            Key::Page(month, page) => {
+                own(&["months", &String::from_utf8_lossy(&month.ascii()), first.format(page)])
             }
-            Cell::Shared(_) | Cell::Standing(_) => unreachable!("it is plain in every layout"),
-            Cell::Record(_, name) => {
-                own_key(other_keys, ":receipts");
-                arguments.write_arg(name);
+            Key::Accounts(bucket) => own(&["accounts", first.format(bucket)]),
+            Key::Standings(programme, bucket) => {
+                own(&["standings", first.format(programme), second.format(bucket)])
             }
-            Cell::Shelf(_) => own_key(other_keys, ":receipts"),
-            Cell::LogHead => {
-                other_keys.arg(self.consumers(partition)).arg(self.events(partition));
-            }
+            Key::Shelf(Shelf::Receipts, user) => own(&[user.as_str(), "receipts"]),
+            Key::Shelf(Shelf::Ledger, user) => own(&["ledger", user.as_str(), "record"]),
+            Key::Shelf(Shelf::Held, user) => own(&["held", user.as_str(), "record"]),
+            Key::Events => own(&["events"]),
+            Key::Cursors => own(&["cursors", "record"]),
+            Key::CursorsOfFormat1 => own(&["consumers"]),
+            Key::Shared("horizon") => own(&["horizon"]),
+            Key::Shared(shared) => own(&["shared", shared, "record"]),
+            Key::Header => own(&["header", "record"]),
+            Key::Counters(counters) => own(&["counters", counters, "record"]),
+            Key::Index(index) => own(&["index", index, "record"]),
+            Key::Names => own(&["names", "record"]),
+            Key::Memo(sender) => own(&[first.format(sender), "commit"]),
+            Key::Absent => own(&["absent", "record"]),
         }
     }
 
-    /// Tells what a key holds; nothing if it is another program's, or no user's.
+    /// Tells what a key holds; nothing if it is another program's, or shows no further user.
     pub fn reader(&self) -> impl FnMut(&[u8]) -> Option<Found> {
         let (read_month, mut written) = (self.template.reader(), Vec::new());
         move |key| {
             if self.layout == Layout::Keyed
                 && let Some((user, month)) = read_month(key)
             {
-                self.write_month(&mut written, &user, Partition::of(&user), month);
+                self.write(&mut written, Partition::of(&user), Key::Month(&user, month));
                 return (written == key && month >= Month::FIRST)
                     .then_some(Found::Month(user, month));
             }
-            let (tag, name) = str::from_utf8(key)
-                .ok()?
-                .strip_prefix(OWN_PREFIX)?
-                .strip_prefix('{')?
-                .split_once("}:")?;
-            if let Some(user) = name.strip_suffix(":account").or(name.strip_suffix(":receipts")) {
-                return Some(Found::Other(user.parse().ok()?));
-            }
-            let partition =
-                Partition::all().find(|partition| self.partitions[partition.index()].tag == tag)?;
-            if let Some(bucket) = name.strip_prefix("accounts:") {
-                return Some(Found::Bucket(partition, bucket.parse().ok()?));
-            }
-            let (month, page) = name.strip_prefix("months:")?.split_once(':')?;
-            Some(Found::Page(partition, page.parse().ok()?, month.parse().ok()?))
+            self.read_own(str::from_utf8(key).ok()?)
         }
     }
 
-    pub fn is_packed(&self) -> bool {
-        self.layout == Layout::Packed
-    }
-
-    fn write_month(&self, key: &mut Vec<u8>, user: &UserId, partition: Partition, month: Month) {
-        key.clear();
-        self.template.write(key, user, month, &self.partitions[partition.index()].tag);
-    }
-
-    fn write_own(&self, key: &mut Vec<u8>, partition: Partition, owner: &str, suffix: &str) {
-        key.clear();
-        for part in [self.prefix(partition), owner, suffix] {
-            key.extend_from_slice(part.as_bytes());
+    fn read_own(&self, key: &str) -> Option<Found> {
+        let (tag, name) = key.strip_prefix(OWN_PREFIX)?.strip_prefix('{')?.split_once("}:")?;
+        match name.rsplit_once(':')? {
+            (user, "account") => Some(Found::Account(user.parse().ok()?)),
+            (user, "receipts") => Some(Found::Shelf(user.parse().ok()?)),
+            (record, "record") => match record.split_once(':')? {
+                ("ledger" | "held", user) => Some(Found::Shelf(user.parse().ok()?)),
+                _ => None,
+            },
+            _ if !self.is_packed() => None,
+            ("accounts", bucket) => Some(Found::Bucket(self.tagged(tag)?, bucket.parse().ok()?)),
+            (months, page) => {
+                let month = months.strip_prefix("months:")?.parse().ok()?;
+                Some(Found::Page(self.tagged(tag)?, page.parse().ok()?, month))
+            }
         }
     }
 
-    fn prefix(&self, partition: Partition) -> &str {
-        &self.partitions[partition.index()].prefix
+    fn tagged(&self, tag: &str) -> Option<Partition> {
+        Partition::all().find(|partition| self.partitions[partition.index()].tag == tag)
     }
 }

@@ -1,41 +1,145 @@
-//! Reads a batch of cells in one command: MGET where they are all plain strings, else read.lua.
+//! Reads a batch of cells, and the header, in one command: MGET if they are all whole strings, and
+//! else run.lua.
 
-use deadpool_redis::redis;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use deadpool_redis::redis::{self, Cmd, RedisWrite};
 use tokio::time::Instant;
 
 use super::{
-    Shared,
+    call::Call,
+    commands::{Commands, Place},
+    home::Home,
+    keys::Key,
     link::Request,
-    script::{self, Call},
+    packed::{MOVED_OUT, from_slot},
+    script,
+    shard::{Shard, into_bytes, parse, wrong_shape},
 };
-use crate::store::{Partition, Read, Result, StoreError, Value, batcher::Worker};
+use crate::store::{Read, Result, Value, batcher::Worker};
+
+const USUAL_KEY_BYTES: usize = 32;
 
 pub struct ReadWorker {
-    pub shared: Shared,
-    /// Any partition of the shard.
-    pub partition: Partition,
+    shard: Shard,
+    /// Whether the last batch met a value that had moved out of its bucket. Most stores have none,
+    /// so the keys of such values are asked for only once one is met.
+    expects_moved_out: AtomicBool,
+}
+
+/// How to make a cell's value from a script's replies.
+enum Pick {
+    Bytes(Place),
+    Slot(Place),
+    Field { field: Place, own_key: Option<Place> },
+    LogHead { trimmed: Place, length: Place },
+    Nothing,
 }
 
 impl ReadWorker {
-    fn request(&self, jobs: &[Vec<Read>], cell_count: usize) -> Request {
-        let (keys, reads) = (&self.shared.keys, jobs.iter().flatten());
-        let all_strings =
-            reads.clone().flat_map(|read| &read.cells).all(|cell| keys.is_plain(cell));
-        let mut call = Call::with_room(cell_count);
-        if all_strings {
-            call.strings.arg("MGET");
+    pub fn new(shard: Shard) -> Self {
+        Self { shard, expects_moved_out: false.into() }
+    }
+
+    /// Nothing, unless every cell is a whole string.
+    fn mget(&self, jobs: &[Vec<Read>], cell_count: usize) -> Result<Option<Request>> {
+        let Shard { keys, .. } = &self.shard;
+        let mut command = Cmd::with_capacity(cell_count + 2, (cell_count + 2) * USUAL_KEY_BYTES);
+        let mut name = Vec::with_capacity(2 * USUAL_KEY_BYTES);
+        keys.write(&mut name, self.shard.partition, Key::Header);
+        command.arg("MGET").write_arg(&name);
+        for Read { owner, cells } in jobs.iter().flatten() {
+            let partition = owner.partition();
+            for cell in cells {
+                let (key, Home::String | Home::Month) = Home::of(keys, owner, cell)? else {
+                    return Ok(None);
+                };
+                keys.write(&mut name, partition, key);
+                command.write_arg(&name);
+            }
         }
-        for Read { owner, cells } in reads {
-            let user = &super::user_of(owner);
-            let partition = Partition::of(user);
-            cells.iter().for_each(|cell| keys.locate(&mut call, user, partition, cell));
+        Ok(Some(Request::new(self.shard.slot(), command)))
+    }
+
+    fn script(&self, jobs: &[Vec<Read>], with_own_keys: bool) -> Result<(Request, Vec<Pick>)> {
+        let (mut call, mut commands) = (Call::new(&self.shard), Commands::default());
+        let mut picks = Vec::new();
+        for Read { owner, cells } in jobs.iter().flatten() {
+            let partition = owner.partition();
+            for cell in cells {
+                let (key, home) = Home::of(&self.shard.keys, owner, cell)?;
+                let key = call.key(partition, key);
+                picks.push(match (home, home.look_up(&mut commands, key)) {
+                    (Home::Slot { .. }, Some(slot)) => Pick::Slot(slot),
+                    (Home::Field { own_key, .. }, Some(field)) if with_own_keys => {
+                        let (own_key, _) = commands.join_key("MGET", call.key(partition, own_key));
+                        Pick::Field { field, own_key: Some(own_key) }
+                    }
+                    (Home::Field { .. }, Some(field)) => Pick::Field { field, own_key: None },
+                    (_, Some(place)) => Pick::Bytes(place),
+                    (Home::LogHead, None) => {
+                        let cursors = call.key(partition, self.shard.cursors_key());
+                        let (trimmed, words) = commands.join("HMGET", cursors);
+                        words.text("");
+                        Pick::LogHead { trimmed, length: commands.add("LLEN", key).0 }
+                    }
+                    (_, None) => Pick::Nothing,
+                });
+            }
         }
-        let slot = keys.slot(self.partition);
-        if all_strings {
-            Request::new(slot, call.strings)
-        } else {
-            Request::new(slot, call.into_command(&script::READ)).running(&script::READ)
+        Ok((call.request(&script::READ, &[commands.to_list()], &[]), picks))
+    }
+
+    async fn read_by_script(&self, jobs: &[Vec<Read>], deadline: Instant) -> Result<Vec<Value>> {
+        let mut with_own_keys = self.expects_moved_out.load(Ordering::Relaxed);
+        loop {
+            let (request, picks) = self.script(jobs, with_own_keys)?;
+            let all = self.shard.send("read", &request, deadline).await?.collect();
+            let mut replies = Replies { all, has_moved_out: false };
+            let values = picks.iter().map(|pick| replies.value(pick)).collect::<Result<_>>()?;
+            self.expects_moved_out.store(replies.has_moved_out, Ordering::Relaxed);
+            if with_own_keys || !replies.has_moved_out {
+                return Ok(values);
+            }
+            with_own_keys = true;
         }
+    }
+}
+
+struct Replies {
+    all: Vec<redis::Value>,
+    has_moved_out: bool,
+}
+
+impl Replies {
+    fn value(&mut self, pick: &Pick) -> Result<Value> {
+        Ok(match *pick {
+            Pick::Bytes(place) => into_bytes(self.take(place)?),
+            Pick::Slot(place) => from_slot(parse(self.take(place)?)?),
+            Pick::Field { field, own_key } => {
+                let value = into_bytes(self.take(field)?);
+                let is_moved_out = value.as_deref() == Some(MOVED_OUT);
+                self.has_moved_out |= is_moved_out;
+                match own_key {
+                    Some(own_key) if is_moved_out => into_bytes(self.take(own_key)?),
+                    _ => value,
+                }
+            }
+            Pick::LogHead { trimmed, length } => {
+                let trimmed: Option<u64> = parse(self.take(trimmed)?)?;
+                let length: u64 = parse(self.take(length)?)?;
+                Some((trimmed.unwrap_or(0) + length).to_be_bytes().to_vec())
+            }
+            Pick::Nothing => None,
+        })
+    }
+
+    fn take(&mut self, place: Place) -> Result<redis::Value> {
+        let reply = match self.all.get_mut(place.command) {
+            Some(redis::Value::Array(items)) => items.get_mut(place.item),
+            single => single,
+        };
+        reply.map(std::mem::take).ok_or_else(wrong_shape)
     }
 }
 
@@ -51,21 +155,19 @@ impl Worker for ReadWorker {
     }
 
     async fn run(&self, jobs: Vec<Vec<Read>>, deadline: Instant) -> Result<Vec<Vec<Value>>> {
-        let cell_count = jobs.iter().map(Self::weight).sum();
-        let request = self.request(&jobs, cell_count);
-        let reply =
-            self.shared.meter.time("read", self.shared.link.send(&request, deadline)).await?;
-        let mut values = match reply {
-            redis::Value::Array(values) if values.len() == cell_count => values.into_iter(),
-            _ => return Err(StoreError::damaged("a read's reply has the wrong shape")),
+        let Some(mget) = self.mget(&jobs, jobs.iter().map(Self::weight).sum())? else {
+            return by_job(&jobs, self.read_by_script(&jobs, deadline).await?.into_iter());
         };
-        let bytes = |value| match value {
-            redis::Value::BulkString(bytes) => Some(bytes),
-            _ => None,
-        };
-        Ok(jobs
-            .iter()
-            .map(|job| values.by_ref().take(Self::weight(job)).map(bytes).collect())
-            .collect())
+        by_job(&jobs, self.shard.send("read", &mget, deadline).await?.map(into_bytes))
     }
+}
+
+fn by_job(
+    jobs: &[Vec<Read>],
+    mut values: impl ExactSizeIterator<Item = Value>,
+) -> Result<Vec<Vec<Value>>> {
+    if values.len() != jobs.iter().map(ReadWorker::weight).sum::<usize>() {
+        return Err(wrong_shape());
+    }
+    Ok(jobs.iter().map(|job| values.by_ref().take(ReadWorker::weight(job)).collect()).collect())
 }

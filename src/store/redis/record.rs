@@ -7,7 +7,7 @@ use super::{
     link::{Link, Request},
     script,
 };
-use crate::store::Result;
+use crate::store::{Result, StoreError};
 
 impl Link {
     pub async fn record(&self) -> Result<Option<Vec<u8>>> {
@@ -16,8 +16,20 @@ impl Link {
 
     /// Replaces the record if it is still `old`, and returns the one that stands.
     pub async fn swap_record(&self, old: Option<&[u8]>, new: &[u8]) -> Result<Vec<u8>> {
-        let command =
-            script::SWAP.command(1).arg(RECORD_KEY).arg(old.unwrap_or_default()).arg(new).take();
-        self.ask(Request::new(slot_of(RECORD_KEY), command).running(&script::SWAP)).await
+        let (slot, old) = (slot_of(RECORD_KEY), old.unwrap_or_default());
+        let standing = self.swap(slot, RECORD_KEY.as_bytes(), old, new).await?;
+        standing.ok_or_else(|| StoreError::emptied("its record is missing"))
+    }
+
+    /// Replaces a string if it is still `old` (empty for none), and returns the one that stands.
+    pub(super) async fn swap(
+        &self,
+        slot: u16,
+        key: &[u8],
+        old: &[u8],
+        new: &[u8],
+    ) -> Result<Option<Vec<u8>>> {
+        let command = script::SWAP.command(1).arg(key).arg(old).arg(new).take();
+        self.ask(Request::new(slot, command).running(&script::SWAP).writing()).await
     }
 }

@@ -1,21 +1,22 @@
-//! Lists the users in Redis, with SCAN, so that other clients are never kept waiting.
+//! Lists each user in Redis once. SCAN gives a user's keys in no order, so they are piled up first.
 
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, io};
 
-use deadpool_redis::redis::cmd;
-use foldhash::HashMap;
 use futures_util::{
     StreamExt, TryStreamExt,
     future::try_join_all,
     stream::{self, BoxStream},
 };
+use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
 use super::{
-    Shared,
-    keys::{BUCKET_ROWS, Found, PAGE_ROWS, SLOT_BITS},
-    link::{Link, Request},
-    survey::Info,
+    keys::Found,
+    packed::{BUCKET_ROWS, PAGE_ROWS},
+    pile::Pile,
+    placement::{ALL_PARTITIONS, Placement, scan_page},
+    shard::Shard,
+    shards::Shards,
 };
 use crate::{
     domain::{Month, UserId},
@@ -25,89 +26,156 @@ use crate::{
 const KEYS_PER_SCAN: usize = 1_000;
 const USERS_PER_CHUNK: usize = 1_000;
 
-/// The keys that cover one page's users in the packed layout.
-#[derive(Default)]
-struct PageKeys {
-    months: Vec<Month>,
-    buckets: Vec<u64>,
-    /// Those with receipts, or a long account.
-    others: Vec<UserId>,
+/// Those who are listed together: one user or, in the packed layout, the users of one page.
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+enum Group {
+    User(UserId),
+    Page(u64, Partition),
 }
 
-#[derive(Default)]
-struct Inventory {
-    users: HashMap<UserId, SmallVec<[Month; 4]>>,
-    pages: BTreeMap<(u64, Partition), PageKeys>,
+/// What one key shows a group to have.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+enum Holding {
+    Month(Month),
+    Bucket(u64),
+    /// Any other key, of the user in this row.
+    Other(u64),
 }
 
-pub fn users(shared: &Shared) -> BoxStream<'_, Result<Vec<Listed>>> {
-    let chunks = async move {
-        let Inventory { users, pages } = inventory(shared).await?;
-        let mut users: Vec<Listed> = users.into_iter().map(listed).collect();
-        users.sort_unstable_by(|one, other| one.user.cmp(&other.user));
-        let keyed = stream::iter(users).chunks(USERS_PER_CHUNK).map(Ok);
-        let packed = stream::iter(pages)
-            .then(move |((page, partition), keys)| page_users(shared, partition, page, keys));
-        Ok(keyed.chain(packed))
-    };
-    stream::once(chunks).try_flatten().boxed()
-}
-
-fn listed((user, mut months): (UserId, SmallVec<[Month; 4]>)) -> Listed {
-    months.sort_unstable();
-    months.dedup();
-    Listed { user, months }
-}
-
-async fn inventory(shared: &Shared) -> Result<Inventory> {
-    let (link, mut read_key, mut found) =
-        (&shared.link, shared.keys.reader(), Inventory::default());
-    let before = placement(link).await?;
-    for &(slot, _) in &before {
-        let mut page = Some(scan_page(link, slot, 0).await?);
-        while let Some((cursor, keys)) = page {
-            // Redis finds the next page while this one is sorted out.
-            let next = async {
-                if cursor == 0 { Ok(None) } else { scan_page(link, slot, cursor).await.map(Some) }
-            };
-            let sort_out = async {
-                tokio::task::yield_now().await;
-                keys.iter()
-                    .filter_map(|key| read_key(key))
-                    .for_each(|key| found.add(key, shared.keys.is_packed()));
-            };
-            page = tokio::join!(next, sort_out).0?;
-        }
+impl Shards {
+    pub fn scan(&self) -> BoxStream<'_, Result<Vec<Listed>>> {
+        let parts = |mut pile: Pile<Group, Holding>| {
+            let parts = std::iter::from_fn(move || pile.take_part().transpose());
+            stream::iter(parts).map_err(cannot_spill)
+        };
+        let users = |part: Vec<(Group, Holding)>| {
+            if self.first().keys.is_packed() { self.packed_users(&part) } else { keyed_users(&part) }
+        };
+        stream::once(self.pile_up()).map_ok(parts).try_flatten().map_ok(users).try_flatten().boxed()
     }
-    if placement(link).await? != before {
-        return Err(moved());
-    }
-    Ok(found)
-}
 
-async fn scan_page(link: &Link, slot: u16, cursor: u64) -> Result<(u64, Vec<Vec<u8>>)> {
-    link.ask(Request::new(slot, cmd("SCAN").arg(cursor).arg("COUNT").arg(KEYS_PER_SCAN).take()))
-        .await
-}
-
-/// Which process holds which slots. A scan across a restart, failover or migration may miss keys.
-async fn placement(link: &Link) -> Result<Vec<(u16, String)>> {
-    let mut placement = Vec::new();
-    for slot in link.primaries().await? {
-        let mut identity = Info::of(link, slot).await?.get("run_id").to_owned();
-        if link.is_cluster() {
-            let nodes: String =
-                link.ask(Request::new(slot, cmd("CLUSTER").arg("NODES").take())).await?;
-            let own_line = nodes.lines().find(|line| line.contains("myself")).unwrap_or_default();
-            if own_line.contains('[') {
-                return Err(moved());
+    async fn pile_up(&self) -> Result<Pile<Group, Holding>> {
+        let Shard { link, keys, .. } = self.first();
+        let (mut read_key, mut pile) = (keys.reader(), Pile::new());
+        let before = self.placements().await?;
+        for &(slot, _) in &before {
+            let mut page = Some(scan_page(link, slot, 0, KEYS_PER_SCAN).await?);
+            while let Some((cursor, names)) = page {
+                // Redis finds the next page while this one is sorted out.
+                let next = async {
+                    match cursor {
+                        0 => Ok(None),
+                        _ => scan_page(link, slot, cursor, KEYS_PER_SCAN).await.map(Some),
+                    }
+                };
+                let sort_out = async {
+                    tokio::task::yield_now().await;
+                    for found in names.iter().filter_map(|name| read_key(name)) {
+                        let (group, holding) = entry(found, keys.is_packed());
+                        pile.add(group, holding).map_err(cannot_spill)?;
+                    }
+                    Ok(())
+                };
+                (page, ()) = tokio::try_join!(next, sort_out)?;
             }
-            identity.extend(own_line.split_inclusive(' ').skip(8));
         }
-        placement.push((slot, identity));
+        if self.placements().await? != before {
+            return Err(moved());
+        }
+        self.each(Shard::check).await?;
+        Ok(pile)
     }
-    placement.sort();
-    Ok(placement)
+
+    /// Each primary, by one of its slots.
+    async fn placements(&self) -> Result<Vec<(u16, Placement)>> {
+        let (mut placements, mut held) = (Vec::new(), 0);
+        for slot in self.first().link.primaries().await? {
+            let placement = Placement::of(self.first(), slot).await?;
+            held |= placement.partitions;
+            placements.push((slot, placement));
+        }
+        placements.sort();
+        if held == ALL_PARTITIONS { Ok(placements) } else { Err(moved()) }
+    }
+
+    fn packed_users(&self, part: &[(Group, Holding)]) -> BoxStream<'_, Result<Vec<Listed>>> {
+        let mut pages = Vec::new();
+        for (group, holdings) in groups(part) {
+            if let Group::Page(page, partition) = *group {
+                pages.push((partition, page, holdings.collect()));
+            }
+        }
+        let users = |(partition, page, holdings)| self.of(partition).page_users(partition, page, holdings);
+        stream::iter(pages).then(users).boxed()
+    }
+}
+
+impl Shard {
+    async fn page_users(
+        &self,
+        partition: Partition,
+        page: u64,
+        holdings: Vec<Holding>,
+    ) -> Result<Vec<Listed>> {
+        let rows_of = async |holding: Holding| match holding {
+            Holding::Month(month) => self.page_rows(partition, page, month).await,
+            Holding::Bucket(bucket) => self.bucket_rows(partition, bucket).await,
+            Holding::Other(row) => Ok(vec![row]),
+        };
+        let calls: Vec<_> = holdings.iter().copied().map(rows_of).collect();
+        let mut users: BTreeMap<u64, SmallVec<[Month; 4]>> = BTreeMap::new();
+        for (holding, rows) in holdings.iter().zip(try_join_all(calls).await?) {
+            for row in rows {
+                users.entry(row).or_default().extend(holding.month());
+            }
+        }
+        self.check().await?;
+        let listed = |(row, months)| Listed { user: partition.user_in_row(row), months };
+        Ok(users.into_iter().map(listed).collect())
+    }
+}
+
+impl Holding {
+    fn month(self) -> Option<Month> {
+        match self {
+            Self::Month(month) => Some(month),
+            Self::Bucket(_) | Self::Other(_) => None,
+        }
+    }
+}
+
+fn entry(found: Found, is_packed: bool) -> (Group, Holding) {
+    match found {
+        Found::Month(user, month) => (Group::User(user), Holding::Month(month)),
+        Found::Account(user) | Found::Shelf(user) => {
+            let row = Partition::row_of(&user);
+            let group = match is_packed {
+                true => Group::Page(row / PAGE_ROWS, Partition::of(&user)),
+                false => Group::User(user),
+            };
+            (group, Holding::Other(row))
+        }
+        Found::Page(partition, page, month) => (Group::Page(page, partition), Holding::Month(month)),
+        Found::Bucket(partition, bucket) => {
+            (Group::Page(bucket * BUCKET_ROWS / PAGE_ROWS, partition), Holding::Bucket(bucket))
+        }
+    }
+}
+
+fn groups(part: &[(Group, Holding)]) -> impl Iterator<Item = (&Group, impl Iterator<Item = Holding>)> {
+    part.chunk_by(|(one, _), (other, _)| one == other)
+        .map(|entries| (&entries[0].0, entries.iter().map(|&(_, holding)| holding)))
+}
+
+fn keyed_users(part: &[(Group, Holding)]) -> BoxStream<'static, Result<Vec<Listed>>> {
+    let mut users = Vec::new();
+    for (group, holdings) in groups(part) {
+        if let Group::User(user) = group {
+            let months = holdings.filter_map(Holding::month).collect();
+            users.push(Listed { user: user.clone(), months });
+        }
+    }
+    stream::iter(users).chunks(USERS_PER_CHUNK).map(Ok).boxed()
 }
 
 fn moved() -> StoreError {
@@ -117,65 +185,10 @@ fn moved() -> StoreError {
     )
 }
 
-impl Inventory {
-    fn add(&mut self, key: Found, is_packed: bool) {
-        match key {
-            Found::Month(user, month) => self.users.entry(user).or_default().push(month),
-            Found::Other(user) if is_packed => {
-                let page = Partition::row_of(&user) / PAGE_ROWS;
-                self.pages.entry((page, Partition::of(&user))).or_default().others.push(user);
-            }
-            Found::Other(user) => drop(self.users.entry(user).or_default()),
-            Found::Page(partition, page, month) => {
-                self.pages.entry((page, partition)).or_default().months.push(month)
-            }
-            Found::Bucket(partition, bucket) => {
-                self.pages
-                    .entry((bucket * BUCKET_ROWS / PAGE_ROWS, partition))
-                    .or_default()
-                    .buckets
-                    .push(bucket);
-            }
-        }
-    }
-}
-
-async fn page_users(
-    shared: &Shared,
-    partition: Partition,
-    page: u64,
-    keys: PageKeys,
-) -> Result<Vec<Listed>> {
-    let request = |name: &str, key: String| {
-        Request::new(shared.keys.slot(partition), cmd(name).arg(key).take())
-    };
-    let get = |&month: &Month| {
-        shared.link.ask::<Option<Vec<u8>>>(request("GET", shared.keys.page(partition, page, month)))
-    };
-    let fields = |&bucket: &u64| {
-        shared.link.ask::<Vec<u64>>(request("HKEYS", shared.keys.bucket(partition, bucket)))
-    };
-    let pages = try_join_all(keys.months.iter().map(get).collect::<Vec<_>>()).await?;
-    let buckets = try_join_all(keys.buckets.iter().map(fields).collect::<Vec<_>>()).await?;
-
-    let mut rows: BTreeMap<u64, SmallVec<[Month; 4]>> = BTreeMap::new();
-    for (&month, bytes) in keys.months.iter().zip(pages) {
-        let bytes = bytes.unwrap_or_default();
-        for row in (0..PAGE_ROWS).filter(|&row| is_slot_used(&bytes, row)) {
-            rows.entry(page * PAGE_ROWS + row).or_default().push(month);
-        }
-    }
-    let with_accounts = keys.buckets.iter().zip(buckets).flat_map(|(bucket, fields)| {
-        fields.into_iter().map(move |field| bucket * BUCKET_ROWS + field)
-    });
-    for row in with_accounts.chain(keys.others.iter().map(Partition::row_of)) {
-        rows.entry(row).or_default();
-    }
-    Ok(rows.into_iter().map(|(row, months)| listed((partition.user_in_row(row), months))).collect())
-}
-
-fn is_slot_used(page: &[u8], row: u64) -> bool {
-    let offset = row * SLOT_BITS;
-    let window = page.get((offset / 8) as usize..).and_then(<[u8]>::first_chunk).copied();
-    u64::from_be_bytes(window.unwrap_or_default()) << (offset % 8) >> (64 - SLOT_BITS) != 0
+fn cannot_spill(error: io::Error) -> StoreError {
+    let folder = std::env::temp_dir();
+    StoreError::new(
+        "a scan of this many keys needs temporary files; set TMPDIR to a writable folder with room",
+        format!("{}: {error}", folder.display()),
+    )
 }

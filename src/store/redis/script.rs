@@ -2,9 +2,7 @@
 
 use std::sync::LazyLock;
 
-use deadpool_redis::redis::{self, Arg, Cmd, RedisWrite, cmd};
-
-const USUAL_ARGUMENT_BYTES: usize = 32;
+use deadpool_redis::redis::{self, Cmd, cmd};
 
 pub struct Script {
     pub source: String,
@@ -24,56 +22,18 @@ impl Script {
     }
 }
 
-/// The keys and arguments of a script call, in the order that cells.lua expects.
-pub struct Call {
-    pub shape: Vec<u8>,
-    pub strings: Cmd,
-    pub other_keys: Cmd,
-    pub arguments: Cmd,
-    /// Room in which to build a key.
-    pub scratch: Vec<u8>,
-}
+const PRELUDE: &str = include_str!("lua/prelude.lua");
+const RUN: [&str; 2] = [PRELUDE, include_str!("lua/run.lua")];
+const BATCH: [&str; 2] = [PRELUDE, include_str!("lua/commit.lua")];
+const LOG: [&str; 2] = [PRELUDE, include_str!("lua/log.lua")];
 
-impl Call {
-    pub fn with_room(cells: usize) -> Self {
-        Self {
-            shape: Vec::with_capacity(3 * cells),
-            strings: Cmd::with_capacity(cells + 1, (cells + 1) * USUAL_ARGUMENT_BYTES),
-            other_keys: Cmd::new(),
-            arguments: Cmd::new(),
-            scratch: Vec::with_capacity(2 * USUAL_ARGUMENT_BYTES),
-        }
-    }
-
-    pub fn into_command(self, script: &Script) -> Cmd {
-        let count = |list: &Cmd| list.args_iter().len();
-        let mut command = script.command(count(&self.strings) + count(&self.other_keys));
-        append(&mut command, &self.strings);
-        append(&mut command, &self.other_keys);
-        command.arg(&self.shape).arg(count(&self.strings));
-        append(&mut command, &self.arguments);
-        command
-    }
-}
-
-fn append(command: &mut Cmd, list: &Cmd) {
-    for argument in list.args_iter() {
-        if let Arg::Simple(bytes) = argument {
-            command.write_arg(bytes);
-        }
-    }
-}
-
-const CELLS: &str = include_str!("lua/cells.lua");
-const COMMIT_BODY: &str = include_str!("lua/commit.lua");
-const LOG: &str = include_str!("lua/log.lua");
-
-pub static READ: LazyLock<Script> =
-    LazyLock::new(|| Script::new("no-writes", &[CELLS, include_str!("lua/read.lua")]));
-pub static COMMIT: LazyLock<Script> = LazyLock::new(|| Script::new("", &[CELLS, COMMIT_BODY]));
-pub static COMMIT_WHEN_FULL: LazyLock<Script> =
-    LazyLock::new(|| Script::new("allow-oom", &[CELLS, COMMIT_BODY]));
-pub static READ_LOG: LazyLock<Script> = LazyLock::new(|| Script::new("no-writes", &[LOG]));
-pub static MOVE_CURSORS: LazyLock<Script> = LazyLock::new(|| Script::new("allow-oom", &[LOG]));
+pub static READ: LazyLock<Script> = LazyLock::new(|| Script::new("no-writes", &RUN));
+pub static DELETE: LazyLock<Script> = LazyLock::new(|| Script::new("allow-oom", &RUN));
+pub static COMMIT: LazyLock<Script> = LazyLock::new(|| Script::new("", &BATCH));
+pub static COMMIT_WHEN_FULL: LazyLock<Script> = LazyLock::new(|| Script::new("allow-oom", &BATCH));
+pub static READ_LOG: LazyLock<Script> = LazyLock::new(|| Script::new("no-writes", &LOG));
+pub static WRITE_LOG: LazyLock<Script> = LazyLock::new(|| Script::new("allow-oom", &LOG));
 pub static SWAP: LazyLock<Script> =
-    LazyLock::new(|| Script::new("", &[include_str!("lua/swap.lua")]));
+    LazyLock::new(|| Script::new("allow-oom", &[include_str!("lua/swap.lua")]));
+pub static SET_UP: LazyLock<Script> =
+    LazyLock::new(|| Script::new("allow-oom", &[include_str!("lua/set_up.lua")]));
