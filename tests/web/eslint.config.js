@@ -10,11 +10,9 @@ export default [
     languageOptions: { globals: { ...globals.node, ...globals.browser } },
   },
   {
-    files: ["src/http/pages/*.js"],
-    languageOptions: { sourceType: "script" },
+    files: ["src/http/pages/**/*.js"],
+    languageOptions: { globals: globals.browser },
     rules: {
-      // The files share one scope, which tsc sees whole and ESLint does not.
-      "no-undef": "off",
       "no-restricted-properties": [
         "error",
         ...["innerHTML", "outerHTML", "insertAdjacentHTML"].map((property) => ({

@@ -1,5 +1,10 @@
-/* exported confirmMakeUp, dismissMakeUp */
 // Shows what a make-up costs before anything is spent.
+
+import { formatDay } from "../shared/dates.js";
+import { byId, setText } from "../shared/dom.js";
+import { words } from "./messages.js";
+
+/** @import { Calendar, Wallet } from "./api.js" */
 
 const makeUpDialog = /** @type {HTMLDialogElement} */ (byId("make-up"));
 
@@ -8,7 +13,7 @@ const makeUpDialog = /** @type {HTMLDialogElement} */ (byId("make-up"));
  * @param {Calendar} calendar
  * @returns {Promise<boolean>} Whether the user agreed.
  */
-function confirmMakeUp(date, { me, rewardPolicy }) {
+export function confirmMakeUp(date, { me, rewardPolicy }) {
   const { terms, affordable } = makeUpTerms(me.wallet, rewardPolicy.makeUpPrice);
   setText("make-up-day", formatDay(date));
   setText("make-up-terms", terms);
@@ -22,7 +27,7 @@ function confirmMakeUp(date, { me, rewardPolicy }) {
   });
 }
 
-function dismissMakeUp() {
+export function dismissMakeUp() {
   makeUpDialog.close();
 }
 

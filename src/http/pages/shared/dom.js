@@ -1,8 +1,7 @@
-/* exported byId, element, setText */
 // Strings only ever become text nodes here, so no user's text can turn into markup.
 
 /** @param {string} id */
-function byId(id) {
+export function byId(id) {
   const found = document.getElementById(id);
   if (!found) throw new Error(`the page has no #${id}`);
   return found;
@@ -13,7 +12,7 @@ function byId(id) {
  * @param {Record<string, string>} attributes
  * @param {...(Node | string)} children
  */
-function element(tag, attributes, ...children) {
+export function element(tag, attributes, ...children) {
   const created = document.createElement(tag);
   for (const [key, value] of Object.entries(attributes)) created.setAttribute(key, value);
   created.append(...children);
@@ -24,6 +23,6 @@ function element(tag, attributes, ...children) {
  * @param {string} id
  * @param {string} text
  */
-function setText(id, text) {
+export function setText(id, text) {
   byId(id).textContent = text;
 }

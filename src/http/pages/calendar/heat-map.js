@@ -1,8 +1,13 @@
-/* exported renderHeatMap */
 // The past year, a column a week. A screen reader gets its summary; the month grid has the days.
 
+import { formatDay, intoWeeks, monthName } from "../shared/dates.js";
+import { byId, element, setText } from "../shared/dom.js";
+import { words } from "./messages.js";
+
+/** @import { Day, User } from "./api.js" */
+
 /** @param {User["year"]} year */
-function renderHeatMap({ days, count, longestStreak }) {
+export function renderHeatMap({ days, count, longestStreak }) {
   const map = byId("heat-map");
   const isFirstRender = !map.hasChildNodes();
   setText("year-summary", words().summary(count, longestStreak));

@@ -1,5 +1,20 @@
 // The calendar page's state, and what each control does to it.
 
+import { formatDay, shiftMonth } from "../shared/dates.js";
+import { byId, setText } from "../shared/dom.js";
+import { watchLanguage } from "../shared/language.js";
+import { RequestError } from "../shared/request.js";
+import { userToken } from "../shared/token.js";
+import { adoptBrowserZoneIfNew, fetchCalendar, sendCheckIn, sendMakeUp } from "./api.js";
+import { startCountdown, stopCountdown } from "./countdown.js";
+import { confirmMakeUp, dismissMakeUp } from "./make-up-dialog.js";
+import { words } from "./messages.js";
+import { watchMonthKeys } from "./month-grid.js";
+import { describeMilestone } from "./reward-strip.js";
+import { renderScreen } from "./screens.js";
+
+/** @import { Shown } from "./screens.js" */
+
 /** A notice covers part of the page, so it leaves once there has been time to read it. */
 const NOTICE_MS = 15_000;
 
@@ -12,7 +27,7 @@ let isWriting = false;
 let noticeTimer = 0;
 
 function shownCalendar() {
-  return shown instanceof Problem ? null : shown;
+  return shown instanceof RequestError ? null : shown;
 }
 
 /** @param {Shown} next */
@@ -28,7 +43,7 @@ function show(next) {
     announce([]);
   }
   // The control that had the focus has just been hidden.
-  if (next instanceof Problem) byId("problem-title").focus();
+  if (next instanceof RequestError) byId("problem-title").focus();
 }
 
 /** @param {string[]} sentences */
@@ -40,7 +55,7 @@ function announce(sentences) {
 
 /** @param {unknown} error */
 function asProblem(error) {
-  return error instanceof Problem ? error : new Problem("refused", String(error));
+  return error instanceof RequestError ? error : new RequestError("PAGE_FAULT", String(error));
 }
 
 async function load() {
@@ -115,8 +130,7 @@ async function makeUp(date) {
 function usePastedToken(event) {
   event.preventDefault();
   const input = /** @type {HTMLInputElement} */ (byId("token"));
-  // People also paste the whole printed address, or a header's value.
-  keepToken(input.value.trim().replace(/^(.*#token=|Bearer\s+)/i, ""));
+  userToken.keep(input.value);
   input.value = "";
   startAfresh();
 }
@@ -131,14 +145,13 @@ byId("this-month").addEventListener("click", () => {
 byId("retry").addEventListener("click", reload);
 byId("token-form").addEventListener("submit", usePastedToken);
 byId("forget-token").addEventListener("click", () => {
-  keepToken(null);
+  userToken.forget();
   startAfresh();
 });
-byId("language").addEventListener("click", () => {
-  switchLanguage();
+watchLanguage(() => {
   announce([]);
   renderScreen(shown, makeUp);
 });
 watchMonthKeys(turnMonth);
-watchToken(startAfresh);
+userToken.watch(startAfresh);
 startAfresh();

@@ -1,10 +1,15 @@
-/* exported renderRewards, describeMilestone */
 // The stretch of the reward ladder that holds the user's next check-in.
+
+import { byId, element, setText } from "../shared/dom.js";
+import { language } from "../shared/language.js";
+import { words } from "./messages.js";
+
+/** @import { Calendar, Milestone } from "./api.js" */
 
 const RUNGS_SHOWN = 7;
 
 /** @param {Calendar} calendar */
-function renderRewards({ me: { nextReward, signed }, rewardPolicy: { ladder } }) {
+export function renderRewards({ me: { nextReward, signed }, rewardPolicy: { ladder } }) {
   const first = nextReward.streak - ((nextReward.streak - 1) % RUNGS_SHOWN);
   const rungs = Array.from({ length: RUNGS_SHOWN }, (_, offset) => first + offset).flatMap((day) => {
     // The API lists 1,000 rungs. Past them, only the next one is known.
@@ -39,7 +44,7 @@ function rung(day, points, nextDay) {
 }
 
 /** @param {Milestone} milestone */
-function describeMilestone({ key, points, freezes, makeUpCards }) {
+export function describeMilestone({ key, points, freezes, makeUpCards }) {
   const prizes = [
     points ? words().points(points) : "",
     freezes ? words().freezes(freezes) : "",

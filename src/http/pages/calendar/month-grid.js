@@ -1,5 +1,10 @@
-/* exported renderMonth, watchMonthKeys */
 // The month as an ARIA grid: one tab stop, with the arrow keys moving inside it.
+
+import { formatDay, formatMonth, intoWeeks, weekdayNames } from "../shared/dates.js";
+import { byId, element, setText } from "../shared/dom.js";
+import { words } from "./messages.js";
+
+/** @import { Calendar, DayStatus, MonthDay } from "./api.js" */
 
 /** Each status has a shape as well as a colour. U+FE0E keeps the snowflake from being an emoji. */
 const STATUS_MARKS = {
@@ -16,7 +21,7 @@ const MAKE_UP_MARK = "+";
  * @param {Calendar} calendar
  * @param {(date: string) => void} onMakeUp
  */
-function renderMonth({ me: { signMonth, today }, rewardPolicy }, onMakeUp) {
+export function renderMonth({ me: { signMonth, today }, rewardPolicy }, onMakeUp) {
   const focusedDay = dayElements().findIndex((day) => day === document.activeElement) + 1;
   setText("month-name", formatMonth(signMonth.month));
   setText("month-summary", words().summary(signMonth.count, signMonth.longestStreak));
@@ -94,7 +99,7 @@ function moveTabStop(index) {
 }
 
 /** @param {(by: number) => void} onTurnMonth */
-function watchMonthKeys(onTurnMonth) {
+export function watchMonthKeys(onTurnMonth) {
   /** @type {Record<string, number>} */
   const daySteps = { ArrowLeft: -1, ArrowRight: 1, ArrowUp: -7, ArrowDown: 7, Home: -31, End: 31 };
   /** @type {Record<string, number>} */

@@ -1,5 +1,9 @@
-/* exported fetchCalendar, adoptBrowserZoneIfNew, sendCheckIn, sendMakeUp */
 // The page's GraphQL operations, and the shapes of their answers.
+
+import { request, RequestError } from "../shared/request.js";
+import { userToken } from "../shared/token.js";
+
+/** @import { ENGLISH } from "./messages.js" */
 
 /**
  * @typedef {keyof typeof ENGLISH.statuses} DayStatus
@@ -34,8 +38,9 @@ const MILESTONE_FIELDS = "milestones { key points freezes makeUpCards }";
  * @param {string | null} month Null is the user's current month.
  * @returns {Promise<Calendar>}
  */
-function fetchCalendar(month) {
+export function fetchCalendar(month) {
   return request(
+    userToken.current(),
     `query Calendar($month: YearMonth) {
       me {
         id timeZone today nextDayStartsAt signed
@@ -59,20 +64,21 @@ function fetchCalendar(month) {
  * device may have written since the page loaded.
  * @returns {Promise<string | null>} The zone, if it was set.
  */
-async function adoptBrowserZoneIfNew() {
+export async function adoptBrowserZoneIfNew() {
   /** @type {{me: {hasTimeZone: boolean, signRange: {count: number}}}} */
-  const { me } = await request("query IsNew { me { hasTimeZone signRange { count } } }");
+  const { me } = await request(userToken.current(), "query IsNew { me { hasTimeZone signRange { count } } }");
   const zone = Intl.DateTimeFormat().resolvedOptions().timeZone;
   if (me.hasTimeZone || me.signRange.count > 0 || !zone) return null;
   try {
     await request(
+      userToken.current(),
       "mutation SetZone($zone: String!) { setTimeZone(timeZone: $zone) { user { id } } }",
       { zone },
     );
     return zone;
   } catch (error) {
     // A zone that the server does not know must not cost the user their check-in.
-    if (error instanceof Problem && error.code === "BAD_USER_INPUT") return null;
+    if (error instanceof RequestError && error.code === "BAD_USER_INPUT") return null;
     throw error;
   }
 }
@@ -80,8 +86,8 @@ async function adoptBrowserZoneIfNew() {
 /** @typedef {{status: "CHECKED_IN" | Refusal, pointsAwarded: number, milestones: Milestone[]}} CheckIn */
 
 /** @returns {Promise<{checkIn: CheckIn}>} */
-function sendCheckIn() {
-  return request(`mutation CheckIn { checkIn { status pointsAwarded ${MILESTONE_FIELDS} } }`);
+export function sendCheckIn() {
+  return request(userToken.current(), `mutation CheckIn { checkIn { status pointsAwarded ${MILESTONE_FIELDS} } }`);
 }
 
 /**
@@ -96,8 +102,9 @@ function sendCheckIn() {
  * @param {string} date
  * @returns {Promise<{makeUp: MakeUp}>}
  */
-function sendMakeUp(date) {
+export function sendMakeUp(date) {
   return request(
+    userToken.current(),
     `mutation MakeUp($date: Date!) {
       makeUp(date: $date) { status pointsSpent cardsSpent ${MILESTONE_FIELDS} }
     }`,

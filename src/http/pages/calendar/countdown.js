@@ -1,5 +1,7 @@
-/* exported startCountdown, stopCountdown */
 // The time left in the user's day.
+
+import { setText } from "../shared/dom.js";
+import { serverNow } from "../shared/request.js";
 
 let countdownTimer = 0;
 
@@ -7,7 +9,7 @@ let countdownTimer = 0;
  * @param {string} endsAt An instant.
  * @param {() => void} onEnd
  */
-function startCountdown(endsAt, onEnd) {
+export function startCountdown(endsAt, onEnd) {
   // Read from the clock at each tick, since timers stand still while a device sleeps.
   const showSecondsLeft = () => {
     const left = Math.max(0, Math.ceil((Date.parse(endsAt) - serverNow()) / 1000));
@@ -24,6 +26,6 @@ function startCountdown(endsAt, onEnd) {
   }, 1000);
 }
 
-function stopCountdown() {
+export function stopCountdown() {
   clearInterval(countdownTimer);
 }

@@ -1,12 +1,16 @@
-/* exported formatDay, formatMonth, monthName, weekdayNames, shiftMonth, intoWeeks */
 // Dates from the API are calendar dates. Reading and writing them as UTC keeps the browser's own
 // zone from shifting them.
+
+import { language } from "./language.js";
+
+/** @type {Map<string, Intl.DateTimeFormat>} */
+const formatters = new Map();
 
 /**
  * @param {string} date 2020-12-05, or 2020-12 for its first day.
  * @param {Intl.DateTimeFormatOptions} options
  */
-function formatDate(date, options) {
+export function formatDate(date, options) {
   const key = language + JSON.stringify(options);
   // A heat map formats hundreds of dates, and a formatter is slow to make.
   const formatter =
@@ -15,26 +19,23 @@ function formatDate(date, options) {
   return formatter.format(new Date(date));
 }
 
-/** @type {Map<string, Intl.DateTimeFormat>} */
-const formatters = new Map();
-
 /** @param {string} date */
-function formatDay(date) {
+export function formatDay(date) {
   return formatDate(date, { dateStyle: "full" });
 }
 
 /** @param {string} month */
-function formatMonth(month) {
+export function formatMonth(month) {
   return formatDate(month, { year: "numeric", month: "long" });
 }
 
 /** @param {string} date */
-function monthName(date) {
+export function monthName(date) {
   return formatDate(date, { month: "short" });
 }
 
 /** Monday first, as the API counts. 2024 began on one. */
-function weekdayNames() {
+export function weekdayNames() {
   return [1, 2, 3, 4, 5, 6, 7].map((day) => formatDate(`2024-01-0${day}`, { weekday: "short" }));
 }
 
@@ -42,10 +43,20 @@ function weekdayNames() {
  * @param {string} month
  * @param {number} by
  */
-function shiftMonth(month, by) {
+export function shiftMonth(month, by) {
   const first = new Date(month);
   first.setUTCMonth(first.getUTCMonth() + by);
   return first.toISOString().slice(0, 7);
+}
+
+/**
+ * @param {string} date
+ * @param {number} by
+ */
+export function shiftDay(date, by) {
+  const day = new Date(date);
+  day.setUTCDate(day.getUTCDate() + by);
+  return day.toISOString().slice(0, 10);
 }
 
 /**
@@ -54,7 +65,7 @@ function shiftMonth(month, by) {
  * @param {T[]} days
  * @returns {(T | null)[][]}
  */
-function intoWeeks(days) {
+export function intoWeeks(days) {
   const lead = (days[0]?.weekday ?? 1) - 1;
   return Array.from({ length: Math.ceil((lead + days.length) / 7) }, (_, week) =>
     Array.from({ length: 7 }, (_, weekday) => days[week * 7 + weekday - lead] ?? null),

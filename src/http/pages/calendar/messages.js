@@ -1,10 +1,8 @@
-/* exported MESSAGES */
 // Every sentence of the calendar page. The type checker holds each language to the English keys.
 
-/** @type {(count: number, noun: string) => string} */
-const counted = (count, noun) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
+import { counted, translated } from "../shared/language.js";
 
-const ENGLISH = {
+export const ENGLISH = {
   labels: {
     title: "Daily check-in",
     playground: "Playground",
@@ -52,12 +50,11 @@ const ENGLISH = {
     MONTHLY_LIMIT_REACHED: "That month has had all its make-ups. Nothing was spent.",
     CANNOT_PAY: "Your wallet cannot pay for a make-up. Nothing was spent.",
   },
-  otherLanguage: "中文",
   checkIn: "Check in",
   doneToday: "Checked in today",
   canMakeUp: "Can be made up",
   rungEarned: "earned",
-  /** @param {number} days */
+  /** @type {(days: number) => string} */
   streakUnit: (days) => (days === 1 ? "day" : "days"),
   /** @param {number} points */
   points: (points) => counted(points, "point"),
@@ -90,7 +87,7 @@ const ENGLISH = {
   madeUp: (day, price) => `Made up ${day} for ${price}.`,
 };
 
-/** @type {Omit<typeof ENGLISH, "streakUnit"> & {streakUnit: (days: number) => string}} */
+/** @type {typeof ENGLISH} */
 const CHINESE = {
   labels: {
     title: "每日签到",
@@ -139,7 +136,6 @@ const CHINESE = {
     MONTHLY_LIMIT_REACHED: "该月的补签次数已用完，未扣除任何费用。",
     CANNOT_PAY: "补签卡和积分不足，未扣除任何费用。",
   },
-  otherLanguage: "English",
   checkIn: "签到",
   doneToday: "今日已签到",
   canMakeUp: "可补签",
@@ -161,4 +157,4 @@ const CHINESE = {
   madeUp: (day, price) => `已补签 ${day}，花费 ${price}。`,
 };
 
-const MESSAGES = { en: ENGLISH, "zh-CN": CHINESE };
+export const words = translated(ENGLISH, CHINESE);

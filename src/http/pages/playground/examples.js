@@ -1,7 +1,6 @@
-/* exported EXAMPLES */
 // The playground's first tabs. Each runs as it is, with a user's token.
 
-const EXAMPLES = [
+export const EXAMPLES = [
   `# Ctrl-Enter runs this.
 # Your token is under Headers.
 # For another: daybit token --user ID
