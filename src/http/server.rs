@@ -25,6 +25,8 @@ use crate::{
 };
 
 const DEMO_USER: &str = "demo";
+/// The packed layout holds only numbers, and this one under any `--max-user-id`.
+const PACKED_DEMO_USER: &str = "0";
 const DEMO_TOKEN_LIFETIME: Duration = Duration::from_hours(7 * 24);
 
 /// A server that has opened its store and bound its addresses.
@@ -75,7 +77,11 @@ impl Server {
         let expiry = service.now().instant.plus(DEMO_TOKEN_LIFETIME);
         let demo_token = match secret.as_ref().filter(|_| needs_secret) {
             Some(secret) => {
-                Some(secret.sign(&config.auth, Some(&DEMO_USER.parse()?), Scope::Plain, expiry)?)
+                let mut user = DEMO_USER.parse()?;
+                if opened.record.admit(&user).is_err() {
+                    user = PACKED_DEMO_USER.parse()?;
+                }
+                Some(secret.sign(&config.auth, Some(&user), Scope::Plain, expiry)?)
             }
             None => None,
         };

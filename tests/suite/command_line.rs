@@ -10,7 +10,7 @@ use crate::support::*;
 async fn with_no_settings_it_serves_a_demo_user_and_keeps_their_days() {
     let daybit = Daybit::unconfigured();
     let server = daybit.serve();
-    let demo = server.banner.split("#token=").nth(1).unwrap().lines().next().unwrap().to_owned();
+    let demo = demo_token(&server).to_owned();
     assert_eq!(server.with_token(&demo).mutate("checkIn { status }").await["status"], "CHECKED_IN");
     let secret = std::fs::metadata(daybit.path("daybit-data/jwt-secret")).unwrap();
     assert_eq!(secret.permissions().mode() & 0o777, 0o600);
@@ -22,6 +22,19 @@ async fn with_no_settings_it_serves_a_demo_user_and_keeps_their_days() {
     assert_eq!(with("--user 7 --expires-in 2d").ask("{ me { id } }").await["id"], "7");
     assert_eq!(with("--read").wallet("demo").await, [1, 0, 0]);
     assert_eq!(with("--service").give("demo", "points: 1").await, "ADJUSTED");
+}
+
+#[tokio::test]
+async fn the_demo_user_is_one_that_the_packed_layout_holds() {
+    let store = Store::new(Kind::Packed).await;
+    let daybit = Daybit::unconfigured().configured(&store.settings());
+    let server = daybit.serve();
+    let demo = server.with_token(demo_token(&server));
+    assert_eq!(demo.mutate("checkIn { status }").await["status"], "CHECKED_IN");
+}
+
+fn demo_token(server: &Process) -> &str {
+    server.banner.split("#token=").nth(1).unwrap().lines().next().unwrap()
 }
 
 #[test]
