@@ -2,13 +2,16 @@
 
 use indicatif::HumanCount;
 
-use super::{Report, Retention, StreakBand};
+use super::{MonthCount, Report, Retention, StreakBand};
+use crate::data::counted;
 
 const WEEKDAYS: [&str; 7] = ["Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun"];
 
 pub struct Chart {
     pub title: String,
     pub bars: Vec<Bar>,
+    /// What a reader must know to take the bars rightly.
+    pub notes: Vec<String>,
 }
 
 pub struct Bar {
@@ -20,11 +23,29 @@ pub struct Bar {
 
 impl Report {
     pub(super) fn title(&self) -> String {
-        format!("Check-ins in {}", self.month)
+        format!("Check-ins in {}{}", self.month, self.so_far())
     }
 
-    pub(super) fn subtitle(&self) -> String {
-        format!("As of {}, {}", self.as_of, self.time_zone)
+    /// Marks a figure that will still grow.
+    fn so_far(&self) -> &'static str {
+        if self.has_ended { "" } else { " so far" }
+    }
+
+    /// The lines under the title.
+    pub(super) fn introduction(&self) -> Vec<String> {
+        let mut lines = vec![format!("As of {}, {}", self.as_of, self.time_zone)];
+        if self.check_ins == 0 {
+            lines.push(match self.monthly_trend.iter().rfind(|trend| trend.users > 0) {
+                Some(latest) => {
+                    format!(
+                        "Nobody checked in. For an earlier month, pass --month {}",
+                        latest.month
+                    )
+                }
+                None => "Nobody checked in. For another month, pass --month YYYY-MM".into(),
+            });
+        }
+        lines
     }
 
     pub(super) fn headlines(&self) -> [(&'static str, String); 3] {
@@ -40,7 +61,10 @@ impl Report {
         let days = self.daily_active_users.iter().map(|day| {
             (format!("{} {}", day.date, WEEKDAYS[day.date.weekday() as usize - 1]), day.users)
         });
-        let months = self.monthly_trend.iter().map(|trend| (trend.month.to_string(), trend.users));
+        let months = self.monthly_trend.iter().map(|&MonthCount { month, users }| {
+            let mark = if month == self.month { self.so_far() } else { "" };
+            (format!("{month}{mark}"), users)
+        });
         let retention = &self.retention;
         let rates = [
             ("Day 1", &retention.day_1),
@@ -54,8 +78,27 @@ impl Report {
                 format!("Users by streak on {}", self.as_of),
                 self.streaks.iter().map(|band| (band_label(band), band.users)).collect(),
             ),
-            Chart { title: "Retention".into(), bars: rates.into_iter().map(rate).collect() },
+            Chart {
+                title: "Retention".into(),
+                bars: rates.into_iter().map(rate).collect(),
+                notes: self.retention_notes(),
+            },
         ]
+    }
+
+    fn retention_notes(&self) -> Vec<String> {
+        let mut notes = Vec::new();
+        for (day, retention) in [(1, &self.retention.day_1), (7, &self.retention.day_7)] {
+            let left_out = self.new_users - retention.cohort;
+            if left_out > 0 {
+                let users = counted(left_out, "new user");
+                notes.push(format!("Day {day} leaves out {users} whose day {day} has not ended."));
+            }
+        }
+        if !self.has_ended {
+            notes.push("The month is not over, so month to month can still rise.".into());
+        }
+        notes
     }
 }
 
@@ -66,7 +109,7 @@ fn counts(title: String, counts: Vec<(String, u64)>) -> Chart {
         share: count as f64 / most as f64,
         value: HumanCount(count).to_string(),
     };
-    Chart { title, bars: counts.into_iter().map(bar).collect() }
+    Chart { title, bars: counts.into_iter().map(bar).collect(), notes: Vec::new() }
 }
 
 fn rate((label, retention): (&str, &Retention)) -> Bar {
@@ -80,7 +123,7 @@ fn rate((label, retention): (&str, &Retention)) -> Bar {
 
 fn band_label(band: &StreakBand) -> String {
     match (band.min_days, band.max_days) {
-        (min, Some(max)) if min == max => crate::data::counted(min.into(), "day"),
+        (min, Some(max)) if min == max => counted(min.into(), "day"),
         (min, Some(max)) => format!("{min}–{max} days"),
         (min, None) => format!("{min}+ days"),
     }

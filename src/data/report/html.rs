@@ -15,7 +15,7 @@ impl Report {
             include_str!("page.html"),
             style = include_str!("page.css"),
             title = self.title(),
-            subtitle = self.subtitle(),
+            introduction = paragraphs(&self.introduction()),
             headlines = headlines.concat(),
             charts = self.charts().map(table).concat(),
         )
@@ -23,7 +23,7 @@ impl Report {
 }
 
 /// A table, so that a screen reader gets the same figures as the bars show.
-fn table(Chart { title, bars }: Chart) -> String {
+fn table(Chart { title, bars, notes }: Chart) -> String {
     let row = |Bar { label, share, value }: Bar| {
         let bar = format!(r#"<div style="width:{:.1}%"></div>"#, 100.0 * share);
         format!(
@@ -31,7 +31,12 @@ fn table(Chart { title, bars }: Chart) -> String {
         ) + "\n"
     };
     format!(
-        "<section><h2>{title}</h2><table>\n{}</table></section>\n",
-        bars.into_iter().map(row).collect::<String>()
+        "<section><h2>{title}</h2><table>\n{}</table>{}</section>\n",
+        bars.into_iter().map(row).collect::<String>(),
+        paragraphs(&notes)
     )
+}
+
+fn paragraphs(lines: &[String]) -> String {
+    lines.iter().map(|line| format!("<p>{line}</p>")).collect()
 }

@@ -29,6 +29,8 @@ pub struct Report {
     /// The month's last day, or today if that is earlier.
     #[serde(serialize_with = "as_text")]
     as_of: Day,
+    #[serde(skip)]
+    has_ended: bool,
     monthly_active_users: u64,
     new_users: u64,
     check_ins: u64,
@@ -131,6 +133,7 @@ impl Report {
             month,
             time_zone: time_zone.to_owned(),
             as_of: month.last_day().min(today),
+            has_ended: month.last_day() < today,
             monthly_active_users: 0,
             new_users: 0,
             check_ins: 0,

@@ -6,11 +6,14 @@ const EIGHTHS: [&str; 8] = ["", "▏", "▎", "▍", "▌", "▋", "▊", "▉"]
 
 impl Report {
     pub fn to_text(&self) -> String {
-        let mut lines = vec![self.title(), self.subtitle(), String::new()];
+        let mut lines = vec![self.title()];
+        lines.extend(self.introduction());
+        lines.push(String::new());
         lines.extend(self.headlines().map(|(name, value)| format!("  {name:<21}{value:>12}")));
         for chart in self.charts() {
             lines.extend([String::new(), chart.title]);
             lines.extend(chart.bars.iter().map(line));
+            lines.extend(chart.notes.iter().map(|note| format!("  {note}")));
         }
         lines.join("\n") + "\n"
     }
