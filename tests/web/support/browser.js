@@ -64,7 +64,8 @@ export async function assertText(locator, expected) {
 /** Axe finds nothing, and nothing sticks out sideways. */
 export async function assertAccessible(page) {
   await page.evaluate(axe.source);
-  const { violations } = await page.evaluate(() => window.axe.run());
+  // To preload, axe would copy style sheets into inline tags, which the page's policy forbids.
+  const { violations } = await page.evaluate(() => window.axe.run({ preload: false }));
   const found = violations.flatMap(({ id, nodes }) =>
     nodes.map((node) => `${id} at ${node.target}: ${node.failureSummary}`),
   );
