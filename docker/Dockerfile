@@ -1,11 +1,11 @@
 # From the project's root: docker build -f docker/Dockerfile -t daybit .
 
-FROM rust:1.95-bookworm AS build
+FROM rust:1.95-trixie AS build
 WORKDIR /source
 COPY . .
 RUN cargo build --release --locked && mkdir /data
 
-FROM node:22-bookworm-slim AS playground
+FROM node:22-trixie-slim AS playground
 WORKDIR /playground
 # The versions are those in src/http/pages/mod.rs, and only the four files that it serves are kept.
 RUN npm install --prefix all --ignore-scripts react@18.3.1 react-dom@18.3.1 graphiql@4.1.2 \
@@ -15,7 +15,7 @@ RUN npm install --prefix all --ignore-scripts react@18.3.1 react-dom@18.3.1 grap
       node_modules/graphiql/graphiql.min.js node_modules/graphiql/graphiql.min.css \
       node_modules/react/LICENSE node_modules/graphiql/LICENSE ../served
 
-FROM gcr.io/distroless/cc-debian12:nonroot
+FROM gcr.io/distroless/cc-debian13:nonroot
 COPY --from=build /source/target/release/daybit /usr/local/bin/daybit
 COPY --from=build --chown=65532:65532 /data /data
 COPY --from=playground /playground/served /usr/share/daybit/playground

@@ -16,6 +16,9 @@ services:
       redis:
         condition: service_healthy
     read_only: true
+    # `daybit restore -` copies its input here, to check all of it before the first write.
+    tmpfs:
+      - /tmp:mode=1777
     cap_drop: [ALL]
     restart: unless-stopped
     stop_grace_period: 35s

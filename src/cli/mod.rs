@@ -8,6 +8,7 @@ mod report;
 mod restore;
 mod serve;
 mod settings;
+mod signals;
 mod token;
 
 use std::{
@@ -83,6 +84,7 @@ pub fn main() -> ExitCode {
 }
 
 fn run(Cli { command, serve, settings }: Cli) -> anyhow::Result<()> {
+    signals::exit_at_once()?;
     // With one CPU, handing work between threads is all cost.
     let mut runtime = match std::thread::available_parallelism().map_or(1, usize::from) {
         1 => tokio::runtime::Builder::new_current_thread(),

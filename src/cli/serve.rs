@@ -46,6 +46,7 @@ impl Serve {
         start_logging(config.log.level);
         let server = Server::start(config, Arc::new(SystemClock)).await?;
         let stop_signal = stop_signal()?;
+        super::signals::leave_to_server();
         let origin = format!("http://{}", server.address);
         let fragment =
             server.demo_token.as_ref().map_or_else(String::new, |token| format!("#token={token}"));

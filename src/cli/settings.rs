@@ -1,13 +1,14 @@
 //! The flags that every command takes, laid over the configuration file.
 
-use std::{env, path::PathBuf, sync::Arc};
+use std::{path::PathBuf, sync::Arc};
 
-use anyhow::{bail, ensure};
+use anyhow::ensure;
 use clap::{Args, builder::BoolishValueParser};
 
 use crate::{
     config::Config,
     domain::Zone,
+    http::Secret,
     service::{Service, SystemClock},
     store::{self, KeyTemplate, Layout, Opened, Purpose},
 };
@@ -49,10 +50,7 @@ pub struct Settings {
 impl Settings {
     pub fn load(self) -> anyhow::Result<Config> {
         let file = self.config.as_deref().map(Config::read).transpose()?.unwrap_or_default();
-        let jwt_secret = match env::var("DAYBIT_JWT_SECRET") {
-            Err(env::VarError::NotUnicode(_)) => bail!("DAYBIT_JWT_SECRET must be UTF-8 text"),
-            secret => secret.ok(),
-        };
+        let jwt_secret = Secret::stated_in_environment()?;
         Ok(Config {
             store: self.store.or(file.store),
             time_zone: self.time_zone.or(file.time_zone),

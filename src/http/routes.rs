@@ -77,6 +77,9 @@ pub fn metrics(endpoint: &Arc<Endpoint>) -> Routes {
 }
 
 async fn ready(State(endpoint): State<Arc<Endpoint>>) -> Response {
+    if let Some(cause) = endpoint.authenticator.unready_cause() {
+        return (StatusCode::SERVICE_UNAVAILABLE, format!("{cause}\n")).into_response();
+    }
     match endpoint.service.store.ping().await {
         Ok(()) => "ok\n".into_response(),
         Err(error) => {

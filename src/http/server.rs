@@ -72,7 +72,11 @@ impl Server {
             .map(|address| bind("--metrics-listen", address))
             .transpose()?;
         opened.save_record().await?;
-        let secret = Secret::of(&config)?;
+        let secret = Secret::find_or_make(
+            config.jwt_secret.as_deref(),
+            &config.auth,
+            &config.secret_folder(),
+        )?;
         let service = Arc::new(Service::new(&opened, config.service_options(), clock));
         let expiry = service.now().instant.plus(DEMO_TOKEN_LIFETIME);
         let demo_token = match secret.as_ref().filter(|_| needs_secret) {

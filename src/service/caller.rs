@@ -1,5 +1,7 @@
 //! Who may do what.
 
+use compact_str::CompactString;
+
 use super::{Call, Code, Result};
 use crate::domain::{UserId, quoted};
 
@@ -10,13 +12,35 @@ pub enum Scope {
     Plain,
     /// Also reads anyone.
     Read,
+    /// Also helps anyone, as a support desk does.
+    Support,
+    /// Also runs programmes and adjusts wallets.
+    Admin,
     /// Does everything.
     Service,
 }
 
 impl Scope {
     pub const READ: &str = "daybit:read";
+    pub const SUPPORT: &str = "daybit:support";
+    pub const ADMIN: &str = "daybit:admin";
     pub const SERVICE: &str = "daybit:service";
+
+    /// What a token calls it. A plain token has no scope to name.
+    pub fn name(self) -> Option<&'static str> {
+        match self {
+            Self::Plain => None,
+            Self::Read => Some(Self::READ),
+            Self::Support => Some(Self::SUPPORT),
+            Self::Admin => Some(Self::ADMIN),
+            Self::Service => Some(Self::SERVICE),
+        }
+    }
+
+    pub fn named(name: &str) -> Option<Self> {
+        let all = [Self::Read, Self::Support, Self::Admin, Self::Service];
+        all.into_iter().find(|scope| scope.name() == Some(name))
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -24,6 +48,8 @@ pub struct Caller {
     /// A token with a scope need not name a user.
     pub user: Option<UserId>,
     pub scope: Scope,
+    /// Who holds a token with a scope: its `sub` claim, cut to 128 bytes.
+    pub actor: Option<CompactString>,
 }
 
 impl Call {

@@ -1,10 +1,9 @@
 //! Tokens: what each may do, and which are believed.
 
-use std::{process::Command, sync::Arc};
+mod providers;
 
-use axum::http::StatusCode;
-use jsonwebtoken::{Algorithm, EncodingKey, Header, jwk::Jwk};
-use parking_lot::Mutex;
+use base64::prelude::*;
+use jsonwebtoken::{EncodingKey, Header};
 
 use crate::support::*;
 
@@ -103,90 +102,44 @@ async fn scopes_add_to_what_a_token_may_do() {
     }
 }
 
-struct SigningKey {
-    header: Header,
-    key: EncodingKey,
+#[tokio::test]
+async fn the_token_command_writes_each_scope_where_the_server_reads_it() {
+    let settings = "[auth]\nscope_claim = 'roles'\nscope_prefix = 'api/'\naudience = ['a', 'b']\naudience_claim = 'client_id'";
+    for settings in ["", settings] {
+        let daybit = Daybit::unconfigured().configured(settings);
+        let server = daybit.serve();
+        for flag in ["--read", "--support", "--admin", "--service"] {
+            let token = daybit.run(&format!("token {flag}"));
+            let payload = token.split('.').nth(1).unwrap();
+            let claims = String::from_utf8(BASE64_URL_SAFE_NO_PAD.decode(payload).unwrap());
+            assert_mentions(&claims.unwrap(), &[&flag.replace("--", "daybit:")]);
+            let client = server.with_token(token.trim_end());
+            assert_eq!(client.read("2", "id").await["id"], "2");
+            let reply = client.send(r#"{ events(consumer: "none") { cursor } }"#).await;
+            assert_eq!(code(&reply) == "FORBIDDEN", flag != "--service", "{reply}");
+        }
+        assert_mentions(&daybit.fail("token --support --admin"), &["cannot be used with"]);
+    }
 }
 
-impl SigningKey {
-    fn new(algorithm: Algorithm, kid: &str) -> Self {
-        let der = |script: &str| Command::new("sh").args(["-c", script]).output().unwrap().stdout;
-        let key = match algorithm {
-            Algorithm::RS256 => EncodingKey::from_rsa_der(&der(
-                "openssl genrsa 2048 | openssl rsa -traditional -outform DER",
-            )),
-            Algorithm::ES256 => EncodingKey::from_ec_der(&der(
-                "openssl ecparam -name prime256v1 -genkey -noout | openssl pkcs8 -topk8 -nocrypt -outform DER",
-            )),
-            _ => EncodingKey::from_secret(&[9; 40]).unwrap(),
-        };
-        let mut header = Header::new(algorithm);
-        header.kid = Some(kid.into());
-        Self { header, key }
-    }
-
-    fn public(&self) -> Value {
-        let mut jwk = json!(Jwk::from_encoding_key(&self.key, self.header.alg).unwrap());
-        jwk["kid"] = json!(self.header.kid);
-        jwk
-    }
-
-    /// A good token, less or with other claims where `changes` says so.
-    fn token(&self, changes: Value) -> String {
-        let mut claims = json!({ "sub": "1", "exp": NOW_SECONDS + 60, "iss": "https://id.test/", "aud": ["other", "daybit"] });
-        let map = claims.as_object_mut().unwrap();
-        map.extend(changes.as_object().cloned().unwrap_or_default());
-        map.retain(|_, value| !value.is_null());
-        jsonwebtoken::encode(&self.header, &claims, &self.key).unwrap()
-    }
+#[test]
+fn the_token_command_makes_no_secret() {
+    let daybit = Daybit::unconfigured();
+    assert_mentions(&daybit.fail("token --user 1"), &["no secret", "DAYBIT_JWT_SECRET", "--store"]);
+    assert_eq!(std::fs::read_dir(daybit.path(".")).unwrap().count(), 0);
 }
 
 #[tokio::test]
-async fn a_providers_keys_are_followed_through_rotation_and_outage() {
-    let published: Arc<Mutex<Option<Vec<Value>>>> = Arc::default();
-    let (listener, keys) =
-        (tokio::net::TcpListener::bind("127.0.0.1:0").await.unwrap(), published.clone());
-    let settings = format!(
-        "[auth]\njwks_url = 'http://{}/'\nissuer = 'https://id.test/'\naudience = 'daybit'",
-        listener.local_addr().unwrap()
+async fn the_secret_can_come_from_a_file() {
+    let daybit = Daybit::unconfigured().env("DAYBIT_JWT_SECRET_FILE", "secret");
+    assert_mentions(
+        &daybit.fail("token --read"),
+        &["DAYBIT_JWT_SECRET_FILE", "cannot read secret"],
     );
-    let publish = async move || {
-        keys.lock()
-            .as_ref()
-            .map(|keys| json!({ "keys": keys }).to_string())
-            .ok_or(StatusCode::BAD_GATEWAY)
-    };
-    tokio::spawn(axum::serve(listener, axum::Router::new().fallback(publish)).into_future());
-    let [rsa, ec, symmetric, impostor] = [
-        (Algorithm::RS256, "a"),
-        (Algorithm::ES256, "b"),
-        (Algorithm::HS256, "c"),
-        (Algorithm::ES256, "b"),
-    ]
-    .map(|(algorithm, kid)| SigningKey::new(algorithm, kid));
-    let store = Store::embedded().await;
-    let app = App::with(&store, NOW, &settings).await;
-    let (old, new) = (rsa.token(Value::Null), ec.token(Value::Null));
-    assert_eq!(status(&app, &old).await.0, 503);
-
-    *published.lock() = Some(vec![json!({ "kty": "strange" }), symmetric.public(), rsa.public()]);
-    assert_eq!(status(&app, &old).await.0, 200);
-    assert_eq!(status(&app, &symmetric.token(Value::Null)).await.0, 401);
-    for changes in [
-        json!({ "iss": "https://evil.test/" }),
-        json!({ "iss": null }),
-        json!({ "aud": "other" }),
-        json!({ "aud": null }),
-    ] {
-        assert_eq!(status(&app, &rsa.token(changes)).await.0, 401);
-    }
-
-    *published.lock() = None;
-    assert_eq!(status(&app, &new).await.0, 401);
-    assert_eq!(status(&app, &rsa.token(json!({ "sub": "2" }))).await.0, 200);
-
-    *published.lock() = Some(vec![ec.public()]);
-    assert_eq!(status(&app, &new).await.0, 200);
-    assert_eq!(status(&app, &impostor.token(Value::Null)).await.0, 401);
-    assert_eq!(status(&app, &old).await.0, 401);
+    daybit.write("secret", "short\n");
+    assert_mentions(&daybit.fail("token --read"), &["DAYBIT_JWT_SECRET_FILE", "32 bytes"]);
+    daybit.write("secret", format!("{SECRET}\r\n"));
+    assert_eq!(daybit.serve().read("1", "id").await["id"], "1");
+    assert!(!daybit.path("daybit-data/jwt-secret").exists());
+    assert_mentions(&daybit.env("DAYBIT_JWT_SECRET", SECRET).fail("token --read"), &["not both"]);
 }

@@ -184,3 +184,22 @@ fn it_explains_itself() {
         assert_mentions(&daybit.run(&format!("completions {shell}")), &["keep-months"]);
     }
 }
+
+/// A container's first process starts out ignoring SIGTERM, as this one does.
+#[test]
+fn sigterm_stops_a_command_that_would_ignore_it() {
+    use std::{io::Write, process};
+    let daybit = Daybit::unconfigured();
+    let mut child = process::Command::new("/bin/sh")
+        .args(["-c", r#"trap '' TERM; exec "$0" restore -"#, env!("CARGO_BIN_EXE_daybit")])
+        .env_clear()
+        .current_dir(daybit.path("."))
+        .stdin(process::Stdio::piped())
+        .spawn()
+        .unwrap();
+    // More than a pipe holds, so the command is running once this is written.
+    child.stdin.as_ref().unwrap().write_all(&vec![0; 1 << 20]).unwrap();
+    let kill = format!("kill {}", child.id());
+    assert!(process::Command::new("/bin/sh").args(["-c", &kill]).status().unwrap().success());
+    assert_eq!(child.wait().unwrap().code(), Some(143));
+}

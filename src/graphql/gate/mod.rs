@@ -130,7 +130,7 @@ impl Gate {
         let bindings = Bindings::new(&plan, variables, &self.schema, limits)?;
         let (max_values, max_months) = match call.caller.scope {
             Scope::Plain => (limits.values, limits.months),
-            Scope::Read | Scope::Service => (limits.scoped_values, limits.scoped_months),
+            _ => (limits.scoped_values, limits.scoped_months),
         };
         let (max_values, max_months) = (max_values.get(), max_months.get());
         let values = cost::check(&plan, &bindings, call, max_values, max_months)?;

@@ -1,16 +1,20 @@
 //! What a token's claims grant.
 
+use compact_str::{CompactString, ToCompactString};
 use jsonwebtoken::{Algorithm, DecodingKey, Validation, errors::ErrorKind};
 use serde_json::{Map, Value};
 
-use super::{AuthOptions, refusal};
+use super::{AuthOptions, refusal, scopes};
 use crate::{
     domain::{Instant, Invalid, UserId},
-    service::{Caller, Result, Scope},
+    service::{Caller, Error, Result, Scope},
 };
 
 /// A provider whose clock is a little ahead issues tokens that are not valid yet.
 const NOT_BEFORE_LEEWAY_SECONDS: i64 = 5;
+const MAX_ACTOR_BYTES: usize = 128;
+
+pub type Claims = Map<String, Value>;
 
 #[derive(Clone)]
 pub struct Grant {
@@ -20,58 +24,26 @@ pub struct Grant {
 }
 
 impl Grant {
+    /// `keys` are those that may have signed the token.
     pub fn read(
         token: &[u8],
-        key: &DecodingKey,
+        keys: &[DecodingKey],
         algorithm: Algorithm,
         options: &AuthOptions,
     ) -> Result<Self> {
-        let decoded =
-            jsonwebtoken::decode::<Map<String, Value>>(token, key, &validation(algorithm, options));
-        let claims = decoded
-            .map_err(|error| match error.kind() {
-                ErrorKind::InvalidSignature => refusal("the token's signature does not match"),
-                ErrorKind::InvalidIssuer => refusal("the token is from another issuer"),
-                ErrorKind::InvalidAudience => refusal("the token is for another audience"),
-                ErrorKind::MissingRequiredClaim(claim) => {
-                    refusal(&format!("the token has no {claim} claim"))
-                }
-                _ => refusal("the token is not a valid JWT"),
-            })?
-            .claims;
-
-        let scopes = claims.get("scope").and_then(Value::as_str).unwrap_or_default().split(' ');
-        let scope = scopes.map(|name| match name {
-            Scope::SERVICE => Scope::Service,
-            Scope::READ => Scope::Read,
-            _ => Scope::Plain,
-        });
-        let (scope, name) = (scope.max().unwrap_or(Scope::Plain), &options.user_claim);
-        let user = match claims.get(name).map(user_id) {
-            Some(user) => Some(user.map_err(|cause| {
-                refusal(&format!("the token's {name} claim is not valid: {cause}"))
-            })?),
-            None if scope == Scope::Plain => {
-                return Err(refusal(&format!("the token has no {name} claim")));
-            }
-            None => None,
-        };
-        let seconds = |name: &str| {
-            let number = |value: &Value| {
-                value
-                    .as_f64()
-                    .ok_or_else(|| refusal(&format!("the token's {name} claim is not a number")))
-            };
-            claims
-                .get(name)
-                .map(number)
-                .transpose()
-                .map(|seconds| seconds.map(|seconds| seconds as i64))
-        };
+        let claims = signed_claims(token, keys, algorithm)?;
+        if options.issuer.is_some() {
+            require(&claims, "iss", options.issuer.as_slice(), "is from another issuer")?;
+        }
+        if !options.audience.is_empty() {
+            let claim = &options.audience_claim;
+            require(&claims, claim, &options.audience, "is for another audience")?;
+        }
+        let not_before = seconds(&claims, "nbf")?.unwrap_or(0);
         Ok(Self {
-            caller: Caller { user, scope },
-            not_before: seconds("nbf")?.unwrap_or(0).saturating_sub(NOT_BEFORE_LEEWAY_SECONDS),
-            expires_at: seconds("exp")?.ok_or_else(|| refusal("the token has no exp claim"))?,
+            caller: caller(&claims, options)?,
+            not_before: not_before.saturating_sub(NOT_BEFORE_LEEWAY_SECONDS),
+            expires_at: seconds(&claims, "exp")?.ok_or_else(|| missing("exp"))?,
         })
     }
 
@@ -85,17 +57,50 @@ impl Grant {
     }
 }
 
-fn validation(algorithm: Algorithm, options: &AuthOptions) -> Validation {
+/// The texts of a claim that may be one text or an array of them.
+pub fn texts(claim: &Value) -> impl Iterator<Item = &str> {
+    let values = claim.as_array().map_or(std::slice::from_ref(claim), Vec::as_slice);
+    values.iter().filter_map(Value::as_str)
+}
+
+/// The library checks only the signature, since it knows neither our clock nor `audience_claim`.
+fn signed_claims(token: &[u8], keys: &[DecodingKey], algorithm: Algorithm) -> Result<Claims> {
     let mut validation = Validation::new(algorithm);
     validation.validate_exp = false;
-    validation.validate_aud = options.audience.is_some();
-    validation.iss = options.issuer.clone().map(|issuer| [issuer].into());
-    validation.aud = options.audience.clone().map(|audience| [audience].into());
-    // The library passes a token that lacks a claim, unless the claim is required.
-    let required =
-        [options.issuer.as_ref().map(|_| "iss"), options.audience.as_ref().map(|_| "aud")];
-    validation.required_spec_claims = required.into_iter().flatten().map(str::to_owned).collect();
-    validation
+    validation.validate_aud = false;
+    validation.required_spec_claims.clear();
+    let mut cause = "the identity provider has no key with the token's kid and alg";
+    for key in keys {
+        cause = match jsonwebtoken::decode(token, key, &validation) {
+            Ok(decoded) => return Ok(decoded.claims),
+            Err(error) if matches!(error.kind(), ErrorKind::InvalidSignature) => {
+                "the token's signature does not match"
+            }
+            Err(_) => "the token is not a valid JWT",
+        };
+    }
+    Err(refusal(cause))
+}
+
+fn require(claims: &Claims, name: &str, accepted: &[String], otherwise: &str) -> Result<()> {
+    let claim = claims.get(name).ok_or_else(|| missing(name))?;
+    if texts(claim).any(|text| accepted.iter().any(|accepted| accepted == text)) {
+        return Ok(());
+    }
+    Err(refusal(&format!("the token {otherwise}")))
+}
+
+fn caller(claims: &Claims, options: &AuthOptions) -> Result<Caller> {
+    let scope = scopes::read(claims, options)?;
+    let name = &options.user_claim;
+    let user = claims.get(name).map(user_id).transpose();
+    let user =
+        user.map_err(|cause| refusal(&format!("the token's {name} claim is not valid: {cause}")))?;
+    match scope {
+        Scope::Plain if user.is_none() => Err(missing(name)),
+        Scope::Plain => Ok(Caller { user, scope, actor: None }),
+        _ => Ok(Caller { user, scope, actor: claims.get("sub").and_then(actor) }),
+    }
 }
 
 /// An integer too long for 64 bits has been rounded, and could name another user.
@@ -104,5 +109,45 @@ fn user_id(claim: &Value) -> std::result::Result<UserId, Invalid> {
         Value::String(text) => text.parse(),
         Value::Number(number) if !number.is_f64() => number.to_string().parse(),
         _ => Err(Invalid("it must be text, or an integer of at most 64 bits".into())),
+    }
+}
+
+fn actor(subject: &Value) -> Option<CompactString> {
+    match subject {
+        Value::String(text) => Some(text[..text.floor_char_boundary(MAX_ACTOR_BYTES)].into()),
+        Value::Number(number) => Some(number.to_compact_string()),
+        _ => None,
+    }
+}
+
+fn seconds(claims: &Claims, name: &str) -> Result<Option<i64>> {
+    match claims.get(name).map(Value::as_f64) {
+        None => Ok(None),
+        Some(Some(seconds)) => Ok(Some(seconds as i64)),
+        Some(None) => Err(refusal(&format!("the token's {name} claim is not a number"))),
+    }
+}
+
+fn missing(claim: &str) -> Error {
+    refusal(&format!("the token has no {claim} claim"))
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    #[test]
+    fn only_a_scoped_token_has_an_actor_and_a_long_one_is_cut() {
+        let options = AuthOptions { user_claim: "uid".into(), ..AuthOptions::default() };
+        let actor = |subject: Value, scope: &str| {
+            let claims = json!({ "uid": "1", "sub": subject, "scope": scope });
+            caller(claims.as_object().unwrap(), &options).unwrap().actor
+        };
+        assert_eq!(actor(json!("ada"), "openid"), None);
+        assert_eq!(actor(json!("ada"), "daybit:support").unwrap(), "ada");
+        assert_eq!(actor(json!(7), "daybit:admin").unwrap(), "7");
+        assert_eq!(actor(json!("名".repeat(50)), "daybit:service").unwrap(), "名".repeat(42));
     }
 }

@@ -1,75 +1,27 @@
 //! Turns a bearer token into a caller.
 
 mod claims;
+mod options;
 mod provider;
+mod public_key;
+mod scopes;
 mod secret;
 
-use std::{num::NonZeroU32, sync::Arc};
+use std::{slice, sync::Arc};
 
 use axum::http::{HeaderMap, header};
 use jsonwebtoken::{Algorithm, DecodingKey};
 use quick_cache::sync::Cache;
-use serde::Deserialize;
 use sha2::{Digest, Sha256};
 
-pub use self::secret::Secret;
 use self::{claims::Grant, provider::Provider};
+pub use self::{options::AuthOptions, secret::Secret};
 use crate::{
     domain::Instant,
     service::{Caller, Code, Error, Result},
 };
 
 const CACHED_TOKENS: usize = 50_000;
-
-/// The `[auth]` table of the configuration.
-#[derive(Clone, PartialEq, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub struct AuthOptions {
-    user_claim: String,
-    jwks_url: Option<String>,
-    issuer: Option<String>,
-    audience: Option<String>,
-    jwks_refresh_seconds: NonZeroU32,
-}
-
-impl Default for AuthOptions {
-    fn default() -> Self {
-        let jwks_refresh_seconds = const { NonZeroU32::new(300).unwrap() };
-        Self {
-            user_claim: "sub".into(),
-            jwks_url: None,
-            issuer: None,
-            audience: None,
-            jwks_refresh_seconds,
-        }
-    }
-}
-
-impl AuthOptions {
-    pub fn has_provider(&self) -> bool {
-        self.jwks_url.is_some()
-    }
-
-    pub fn faults(&self, secret: Option<&str>) -> Vec<String> {
-        let lacks = |claim: &Option<String>| {
-            self.has_provider() && claim.as_ref().is_none_or(String::is_empty)
-        };
-        let checks = [
-            (
-                secret.is_some_and(|secret| secret.len() < Secret::MIN_BYTES),
-                "DAYBIT_JWT_SECRET must be 32 bytes or more",
-            ),
-            (self.user_claim.is_empty(), "auth.user_claim must name a claim"),
-            (lacks(&self.issuer), "auth.jwks_url needs auth.issuer"),
-            (lacks(&self.audience), "auth.jwks_url needs auth.audience"),
-            (
-                self.jwks_url.as_deref().is_some_and(|url| !provider::is_trustworthy(url)),
-                "auth.jwks_url must be an https:// URL, or an http:// one on loopback",
-            ),
-        ];
-        checks.into_iter().filter(|&(fails, _)| fails).map(|(_, fault)| fault.to_owned()).collect()
-    }
-}
 
 #[derive(Clone)]
 struct Verified {
@@ -94,6 +46,11 @@ impl Authenticator {
             provider: Provider::start(options)?,
             verified: Cache::new(CACHED_TOKENS),
         })
+    }
+
+    /// Why a provider's tokens cannot be checked, while none of its keys is known.
+    pub fn unready_cause(&self) -> Option<&'static str> {
+        self.provider.as_ref().filter(|provider| !provider.has_keys()).map(|_| provider::NO_KEYS)
     }
 
     pub async fn caller(&self, headers: &HeaderMap, now: Instant) -> Result<Caller> {
@@ -125,15 +82,11 @@ impl Authenticator {
             .map_err(|_| refusal("the token is not a signed JWT"))?;
         match (header.alg, &self.secret, &self.provider) {
             (Algorithm::HS256, Some(secret), _) => {
-                Grant::read(token, secret, header.alg, &self.options)
+                Grant::read(token, slice::from_ref(secret), header.alg, &self.options)
             }
-            (Algorithm::RS256 | Algorithm::ES256, _, Some(provider)) => {
-                let mut grant =
-                    Err(refusal("the identity provider has no key with the token's kid"));
-                for key in provider.keys_for(header.kid.as_deref(), header.alg).await? {
-                    grant = grant.or_else(|_| Grant::read(token, &key, header.alg, &self.options));
-                }
-                grant
+            (algorithm, _, Some(provider)) if public_key::ALGORITHMS.contains(&algorithm) => {
+                let keys = provider.keys_for(header.kid.as_deref(), algorithm).await?;
+                Grant::read(token, &keys, algorithm, &self.options)
             }
             (other, ..) => {
                 Err(refusal(&format!("this server takes no tokens signed with {other:?}")))

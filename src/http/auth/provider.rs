@@ -10,22 +10,23 @@ use std::{
 };
 
 use http_body_util::{BodyExt, Limited};
-use jsonwebtoken::{
-    Algorithm, DecodingKey,
-    jwk::{AlgorithmParameters, EllipticCurve, Jwk, PublicKeyUse},
-};
+use jsonwebtoken::{Algorithm, DecodingKey, jwk::Jwk};
 use parking_lot::RwLock;
 use serde::Deserialize;
 use tokio::time::{Instant, sleep, sleep_until};
 use url::{Host, Url};
 
-use super::AuthOptions;
+use super::{AuthOptions, public_key};
 use crate::service::{Code, Result};
 
 /// However many unknown keys are named, the provider is asked no more often.
 const LEAST_BETWEEN_FETCHES: Duration = Duration::from_secs(1);
 const FETCH_TIMEOUT: Duration = Duration::from_secs(3);
 const MAX_DOCUMENT_BYTES: usize = 1 << 20;
+/// Some firewalls block a request that has none.
+const USER_AGENT: &str = concat!("daybit/", env!("CARGO_PKG_VERSION"));
+
+pub const NO_KEYS: &str = "no keys have been fetched from the identity provider at auth.jwks_url";
 
 /// Whoever can change the keys on their way can sign in as anyone.
 pub fn is_trustworthy(url: &str) -> bool {
@@ -40,7 +41,7 @@ pub fn is_trustworthy(url: &str) -> bool {
 pub struct Provider {
     url: String,
     client: reqwest::Client,
-    keys: RwLock<Vec<(Jwk, Algorithm)>>,
+    keys: RwLock<Vec<Jwk>>,
     key_set: AtomicU64,
     /// When the last fetch began. It is held during a fetch.
     last_fetch: tokio::sync::Mutex<Option<Instant>>,
@@ -51,6 +52,7 @@ impl Provider {
     pub fn start(options: &AuthOptions) -> anyhow::Result<Option<Arc<Self>>> {
         let Some(url) = options.jwks_url.clone() else { return Ok(None) };
         let client = reqwest::Client::builder()
+            .user_agent(USER_AGENT)
             .timeout(FETCH_TIMEOUT)
             .https_only(url.starts_with("https:"))
             .build()?;
@@ -71,6 +73,10 @@ impl Provider {
         self.key_set.load(Ordering::Acquire)
     }
 
+    pub fn has_keys(&self) -> bool {
+        !self.keys.read().is_empty()
+    }
+
     /// The keys that may have signed a token: with no `kid`, all those of its algorithm.
     pub async fn keys_for(
         &self,
@@ -79,18 +85,17 @@ impl Provider {
     ) -> Result<Vec<DecodingKey>> {
         let known = || -> Vec<DecodingKey> {
             let keys = self.keys.read();
-            let fitting = keys.iter().filter(|(key, used_for)| {
-                *used_for == algorithm && (kid.is_none() || key.common.key_id.as_deref() == kid)
+            let fitting = keys.iter().filter(|key| {
+                public_key::verifies(key, algorithm)
+                    && (kid.is_none() || key.common.key_id.as_deref() == kid)
             });
-            fitting.filter_map(|(key, _)| DecodingKey::from_jwk(key).ok()).collect()
+            fitting.filter_map(|key| DecodingKey::from_jwk(key).ok()).collect()
         };
         if known().is_empty() {
             self.refresh(|| known().is_empty()).await;
         }
-        if self.keys.read().is_empty() {
-            return Err(
-                Code::Unavailable.because("the identity provider's keys could not be fetched")
-            );
+        if !self.has_keys() {
+            return Err(Code::Unavailable.because(NO_KEYS));
         }
         Ok(known())
     }
@@ -119,7 +124,7 @@ impl Provider {
         }
     }
 
-    async fn fetch(&self) -> anyhow::Result<Vec<(Jwk, Algorithm)>> {
+    async fn fetch(&self) -> anyhow::Result<Vec<Jwk>> {
         #[derive(Deserialize)]
         struct KeySet {
             keys: Vec<serde_json::Value>,
@@ -136,33 +141,20 @@ impl Provider {
             .keys
             .into_iter()
             .filter_map(|key| serde_json::from_value(key).ok());
-        Ok(keys.filter_map(|key| algorithm_of(&key).map(|algorithm| (key, algorithm))).collect())
-    }
-}
-
-/// A symmetric key in a public document would let anyone sign, so those are never used.
-fn algorithm_of(key: &Jwk) -> Option<Algorithm> {
-    match &key.algorithm {
-        _ if key
-            .common
-            .public_key_use
-            .as_ref()
-            .is_some_and(|purpose| *purpose != PublicKeyUse::Signature) =>
-        {
-            None
+        let usable: Vec<Jwk> = keys.filter(public_key::is_usable).collect();
+        if usable.is_empty() {
+            tracing::warn!("auth.jwks_url has no key that verifies {:?}", public_key::ALGORITHMS);
         }
-        AlgorithmParameters::RSA(_) => Some(Algorithm::RS256),
-        AlgorithmParameters::EllipticCurve(key) if key.curve == EllipticCurve::P256 => {
-            Some(Algorithm::ES256)
-        }
-        _ => None,
+        Ok(usable)
     }
 }
 
 async fn keep_fresh(provider: Weak<Provider>, period: Duration) {
     while let Some(provider) = provider.upgrade() {
         provider.refresh(|| true).await;
+        // An unready server is sent no tokens, so nothing else would prompt another try.
+        let pause = if provider.has_keys() { period } else { LEAST_BETWEEN_FETCHES };
         drop(provider);
-        sleep(period).await;
+        sleep(pause).await;
     }
 }
