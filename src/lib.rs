@@ -1,9 +1,11 @@
 //! daybit, a daily check-in server.
 //!
 //! ```text
-//! cli -> http -> graphql -> service -> store
-//!  \---> data ------------/     \----> domain
+//! cli -> app -> config -> http -> graphql -> service -> store -> domain
+//!  \---> data -------------------------------/
 //! ```
+//!
+//! A module imports only those to its right, which `tests/suite/rooms.rs` checks.
 //!
 //! | Module | Job |
 //! | --- | --- |
@@ -13,13 +15,15 @@
 //! | [`graphql`] | The gate, the schema and its execution |
 //! | [`http`] | Connections, tokens, limits, pages and metrics |
 //! | [`data`] | Import, export, dump, restore, prune and the report |
-//! | [`config`] | The settings |
+//! | [`config`] | Gathers every module's settings from one file |
+//! | [`app`] | Puts the server together |
 //! | [`cli`] | A file for each command |
 //!
 //! The library exists for the binary and its tests, and its API is not stable.
 
 #![forbid(unsafe_code)]
 
+pub mod app;
 pub mod cli;
 pub mod config;
 pub mod data;

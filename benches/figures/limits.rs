@@ -20,7 +20,6 @@ pub async fn run() {
         print(request.name, start, code(&reply));
     }
     // The most work that fits within the limits.
-    let user = bench.server.user("1");
     for (name, query) in [
         ("one field, 9,000 times", format!("{{ me {{ {} }} }}", "id ".repeat(9_000))),
         ("fields that cannot merge", format!("{{ {} }}", numbered(1_900, "user(id:#){id}"))),
@@ -56,9 +55,10 @@ pub async fn run() {
         ),
     ] {
         let start = Instant::now();
-        let reply = user.send(&query).await;
+        let reply = bench.server.user(name).send(&query).await;
         print(name, start, reply["errors"][0]["extensions"]["code"].as_str().unwrap_or("answered"));
     }
+    let user = bench.server.user("1");
     let body = json!({ "query": "{ me { id } }" });
     loop {
         let start = Instant::now();

@@ -8,8 +8,8 @@ use clap::Args;
 use tracing::Level;
 
 use crate::{
+    app::Server,
     config::{Config, LogLevel},
-    http::Server,
     service::SystemClock,
 };
 

@@ -14,7 +14,7 @@ use serde::Deserialize;
 pub use self::limits::Limits;
 use crate::{
     domain::{Freezes, MakeUps, Policy, Rewards, Zone},
-    graphql::GraphqlOptions,
+    graphql::{GraphqlLimits, GraphqlOptions},
     http::{AuthOptions, HttpOptions},
     service::ServiceOptions,
     store::{KeyTemplate, Layout, Location, RedisOptions, StoreOptions},
@@ -110,8 +110,8 @@ impl Config {
         if self.day_start_hour.is_some_and(|hour| hour > 23) {
             faults.push("day_start_hour must be from 0 to 23".into());
         }
-        if self.limits.nesting.get() > Limits::MAX_NESTING {
-            faults.push(format!("limits.nesting must be at most {}", Limits::MAX_NESTING));
+        if self.limits.nesting.get() > GraphqlLimits::MAX_NESTING {
+            faults.push(format!("limits.nesting must be at most {}", GraphqlLimits::MAX_NESTING));
         }
         faults
     }

@@ -1,22 +1,31 @@
 //! The GraphQL API.
 //!
 //! A request passes the `gate`, which turns its document into a bounded, valid, cached plan. The
-//! `engine` runs the plan against the types in `schema`, whose fields are each defined once.
+//! `engine` runs the plan. Neither knows a type of the API: those are in `schema`, where each field
+//! is defined once.
 
 mod engine;
+mod errors;
 mod gate;
-mod request;
 mod schema;
-mod sdl;
+#[cfg(test)]
+mod tests;
 
 use serde::Deserialize;
+use tokio::time::Instant;
 
-pub use self::{engine::Reply, gate::Refusal, request::Request, sdl::sdl};
 use self::{
-    engine::{Engine, Execution},
+    engine::Engine,
     gate::Gate,
+    schema::{Federated, Mutation, Query},
 };
-use crate::{config::Limits, service::Call};
+pub use self::{
+    engine::Reply,
+    errors::{Errors, Reported},
+    gate::{Admitted, GraphqlLimits, Refusal, Request, Work},
+    schema::sdl,
+};
+use crate::service::Call;
 
 /// The `[graphql]` table of the configuration.
 #[derive(Clone, Copy, PartialEq, Deserialize)]
@@ -34,21 +43,37 @@ impl Default for GraphqlOptions {
 
 pub struct Api {
     gate: Gate,
-    engine: Engine,
+    engine: Engine<Query, Mutation>,
 }
 
 impl Api {
-    pub fn new(options: GraphqlOptions, limits: &Limits) -> Self {
-        Self {
-            gate: Gate::new(sdl::served_schema(options.federation), limits),
-            engine: Engine::new(options),
-        }
+    /// Fails if the schema has a list with no size, or a scalar with no check.
+    pub fn new(options: GraphqlOptions, limits: GraphqlLimits) -> anyhow::Result<Self> {
+        let executable = schema::builder().data(Federated(options.federation)).finish();
+        Ok(Self {
+            gate: Gate::new(schema::rules(options.federation)?, limits),
+            engine: Engine::new(executable, Query, Mutation, options.fast_path),
+        })
     }
 
-    /// A refusal comes before any work, and so has no data.
-    pub async fn execute(&self, request: Request<'_>, call: Call) -> Result<Reply, Refusal> {
-        let admitted = self.gate.admit(request, &call)?;
-        let execution = Execution::new(call, admitted.max_months);
-        Ok(self.engine.run(&admitted, execution).await)
+    /// A refusal comes before any field runs, and so has no data. `work` grows by what checking
+    /// the request took and, if it is admitted, by what running it can take.
+    pub fn admit(
+        &self,
+        request: Request<'_>,
+        call: &Call,
+        work: &mut Work,
+    ) -> Result<Admitted, Refusal> {
+        self.gate.admit(request, call, work)
+    }
+
+    /// Fields that are still waiting at the deadline fail, and the others keep their answers.
+    pub fn run(
+        &self,
+        request: &Admitted,
+        call: Call,
+        deadline: Instant,
+    ) -> impl Future<Output = Reply> {
+        self.engine.run(request, call, deadline)
     }
 }

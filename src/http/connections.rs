@@ -12,13 +12,14 @@ use tokio::{
 };
 use tokio_io_timeout::TimeoutWriter;
 
-use super::{reply, routes::Routes};
-use crate::service::Code;
+use super::routes::Routes;
 
 const BACKLOG: u32 = 4_096;
 /// Also the most that a request's head can take.
 const BUFFER_BYTES: usize = 64 << 10;
 const LINGER: Duration = Duration::from_secs(1);
+/// How long a connection past the limit has to say what it wants, and to hear the answer.
+const PATIENCE_WHEN_FULL: Duration = Duration::from_secs(2);
 const PAUSE_AFTER_ACCEPT_ERROR: Duration = Duration::from_millis(100);
 
 #[derive(Clone, Copy)]
@@ -59,7 +60,9 @@ pub async fn serve(
                     drop(place);
                 });
             }
-            (Ok((stream, _)), Err(_)) => turn_away(stream, limits.most),
+            (Ok((stream, _)), Err(_)) => {
+                tokio::spawn(turn_away(stream, routes.clone(), limits.most));
+            }
             (Err(error), _) => {
                 tracing::warn!(%error, "cannot accept a connection");
                 sleep(PAUSE_AFTER_ACCEPT_ERROR).await;
@@ -117,15 +120,13 @@ async fn linger(mut stream: TcpStream) {
     let _ = timeout(LINGER, drain).await;
 }
 
-fn turn_away(mut stream: TcpStream, most: u32) {
-    let error = Code::Unavailable
-        .because(format!("the server is overloaded: it has its limit of {most} connections"));
-    let body = reply::errors_json(&[(error, Vec::new())]);
-    let head = "HTTP/1.1 503 Service Unavailable\r\nconnection: close\r\nretry-after: 1\r\ncontent-type: application/json";
-    let reply = format!("{head}\r\ncontent-length: {}\r\n\r\n{body}", body.len());
-    tokio::spawn(async move {
-        if stream.write_all(reply.as_bytes()).await.is_ok() {
-            linger(stream).await;
-        }
-    });
+async fn turn_away(mut stream: TcpStream, routes: Arc<Routes>, most: u32) {
+    let service = service_fn(|request| Box::pin(routes.call_when_full(request, most)));
+    let connection = http1::Builder::new()
+        .keep_alive(false)
+        .max_buf_size(BUFFER_BYTES)
+        .serve_connection(TokioIo::new(&mut stream), service);
+    if timeout(PATIENCE_WHEN_FULL, connection).await.is_ok() {
+        linger(stream).await;
+    }
 }

@@ -1,138 +1,127 @@
 //! `/graphql`: GraphQL over HTTP. The cheap checks come first, and the body is read only for a
 //! valid token.
 
-use std::{
-    panic::AssertUnwindSafe,
-    pin::pin,
-    sync::Arc,
-    time::{Duration, Instant},
-};
+use std::{panic::AssertUnwindSafe, sync::Arc, time::Duration};
 
 use axum::{
-    BoxError,
-    body::{Bytes, HttpBody},
-    extract::Request,
-    http::{HeaderValue, Method, StatusCode, header, request::Parts},
-    response::Response,
+    body::Bytes,
+    http::{HeaderValue, Method, Response, StatusCode, header, request::Parts},
 };
-use futures_util::{FutureExt, future::poll_immediate};
-use http_body_util::{BodyExt, LengthLimitError, Limited};
+use futures_util::FutureExt;
+use hyper::body::Incoming;
+use tokio::time::Instant;
 
 use super::{
     admission::Admission,
     auth::Authenticator,
-    media::{self, Media},
+    body::BodyLimits,
+    cors::Cors,
+    media::Media,
     metrics::Metrics,
-    reply::{self, Rejection},
+    reply::{Outcome, Rejection},
     request_log::{REQUEST_ID, RequestLog},
 };
 use crate::{
-    graphql::{self, Api, Reply},
+    graphql::{Api, Request, Work},
     service::{Call, Code, Service},
 };
-
-/// hyper's body, or axum's.
-pub trait RequestBody: HttpBody<Data = Bytes, Error: Into<BoxError>> + Send {}
-
-impl<B: HttpBody<Data = Bytes, Error: Into<BoxError>> + Send> RequestBody for B {}
 
 pub struct Endpoint {
     pub service: Arc<Service>,
     pub api: Api,
     pub authenticator: Authenticator,
     pub admission: Admission,
+    pub cors: Cors,
     pub metrics: Metrics,
     pub log: RequestLog,
-    pub max_body_bytes: usize,
-    pub body_timeout: Duration,
+    pub body_limits: BodyLimits,
+    pub request_timeout: Duration,
 }
 
 impl Endpoint {
-    pub async fn handle(&self, request: Request<impl RequestBody>) -> Response {
+    pub async fn handle(&self, head: &mut Parts, body: Incoming) -> Response<Bytes> {
+        if self.cors.is_preflight(&head.method, &head.headers) {
+            let mut response = Response::default();
+            *response.headers_mut() = self.cors.preflight(&head.headers);
+            return response;
+        }
         let start = Instant::now();
-        let (head, body) = request.into_parts();
-        let media = Media::accepted(&head.headers);
-        let outcome = match media {
-            Some(_) => AssertUnwindSafe(self.run(&head, body)).catch_unwind().await,
-            None => {
-                let error = Code::BadRequest.because(
-                    "Accept must allow application/graphql-response+json or application/json",
-                );
-                Ok(Err(Rejection::new(StatusCode::NOT_ACCEPTABLE, error)))
-            }
+        let Some(media) = Media::accepted(&head.headers) else {
+            let error = Code::BadRequest
+                .because("Accept must allow application/graphql-response+json or application/json");
+            let rejection = Rejection::new(StatusCode::NOT_ACCEPTABLE, error);
+            return self.respond(head, Err(rejection), Media::Json, start);
         };
-        let outcome = outcome.unwrap_or_else(|_panic| {
+        let result = AssertUnwindSafe(self.run(head, body, start)).catch_unwind().await;
+        let result = result.unwrap_or_else(|_panic| {
             Err(Code::Internal.because("the server failed on this request").into())
         });
-        let (mut response, errors) = reply::respond(outcome, media.unwrap_or(Media::Json));
-
-        let elapsed = start.elapsed();
-        self.metrics.count(response.status(), elapsed, &errors);
-        if let Some(id) = self.log.record(&head.headers, response.status(), elapsed, &errors) {
-            response.headers_mut().insert(REQUEST_ID, id);
-        }
-        if head.method == Method::GET {
-            // A cached answer would hide a later check-in.
-            response
-                .headers_mut()
-                .insert(header::CACHE_CONTROL, HeaderValue::from_static("no-store"));
-        }
-        response
+        self.respond(head, result, media, start)
     }
 
-    async fn run(&self, head: &Parts, body: impl RequestBody) -> Result<Reply, Rejection> {
+    async fn run(
+        &self,
+        head: &Parts,
+        body: Incoming,
+        start: Instant,
+    ) -> Result<Outcome, Rejection> {
         if !matches!(head.method, Method::GET | Method::POST) {
             return Err(Rejection::wrong_method("GET, POST", "send GraphQL with GET or POST"));
         }
 
         let now = self.service.now();
         let caller = self.authenticator.caller(&head.headers, now.instant).await?;
-        self.admission.check_rate(&caller)?;
         // Only now, so that forged tokens that wait for the provider's keys cannot take every place.
-        let _place = self.admission.enter()?;
+        let mut ticket = self.admission.enter(&caller, start)?;
+        let mut json = None;
+        if head.method == Method::POST {
+            json = Some(self.body_limits.read(&head.headers, body, start).await?);
+        }
 
-        let bytes;
-        let request = if head.method == Method::GET {
-            graphql::Request::from_query_string(head.uri.query().unwrap_or_default())?
-        } else if media::has_json_body(&head.headers) {
-            bytes = self.read(body).await?;
-            graphql::Request::from_json(&bytes)?
-        } else {
-            let error = Code::BadRequest.because("Content-Type must be application/json, in UTF-8");
-            return Err(Rejection::new(StatusCode::UNSUPPORTED_MEDIA_TYPE, error));
+        ticket.check_room()?;
+        let query_string = head.uri.query().unwrap_or_default();
+        let mut work = Work::of_bytes(json.as_ref().map_or(query_string.len(), Bytes::len));
+        let request = match &json {
+            Some(json) => Request::from_json(json),
+            None => Request::from_query_string(query_string),
         };
-        Ok(self.api.execute(request, Call { service: self.service.clone(), caller, now }).await?)
+        let call = Call { service: self.service.clone(), caller, now };
+        let admitted = request.and_then(|request| self.api.admit(request, &call, &mut work));
+        ticket.charge(work, admitted.as_ref().map_or(0, |admitted| admitted.values));
+        let admitted = admitted?;
+
+        let reply = self.api.run(&admitted, call, start + self.request_timeout).await;
+        if reply.used_general_executor {
+            self.metrics.count_general_execution();
+        }
+        Ok(Outcome::answered(ticket.into_body(reply.json), reply.errors))
     }
 
-    async fn read(&self, body: impl RequestBody) -> Result<Bytes, Rejection> {
-        let most = self.max_body_bytes;
-        let too_large = || {
-            Rejection::new(
-                StatusCode::PAYLOAD_TOO_LARGE,
-                Code::LimitExceeded
-                    .because(format!("the request's body is larger than {most} bytes")),
-            )
-        };
-        if body.size_hint().lower() > most as u64 {
-            return Err(too_large());
+    /// Counts and logs a request, and makes its response.
+    fn respond(
+        &self,
+        head: &mut Parts,
+        result: Result<Outcome, Rejection>,
+        media: Media,
+        start: Instant,
+    ) -> Response<Bytes> {
+        let outcome = result.unwrap_or_else(|rejection| rejection.into_outcome(media));
+        let elapsed = start.elapsed();
+        self.metrics.count(outcome.status, elapsed, &outcome.errors);
+        let id = self.log.record(&head.headers, outcome.status, elapsed, &outcome.errors);
+        let origin = self.cors.allowed_origin(&head.headers);
+
+        // hyper parses the next request into the response's map, so one map serves a connection.
+        let mut headers = std::mem::take(&mut head.headers);
+        headers.clear();
+        self.cors.add_headers(origin, &mut headers);
+        if let Some(id) = id {
+            headers.insert(REQUEST_ID, id);
         }
-        // A body nearly always comes with its head, and then needs no timer.
-        let mut whole = pin!(Limited::new(body, most).collect());
-        let read = match poll_immediate(&mut whole).await {
-            Some(read) => Ok(read),
-            None => Box::pin(tokio::time::timeout(self.body_timeout, whole)).await,
-        };
-        match read {
-            Ok(Ok(collected)) => Ok(collected.to_bytes()),
-            Ok(Err(error)) if error.is::<LengthLimitError>() => Err(too_large()),
-            Ok(Err(_)) => Err(Code::BadRequest.because("the request's body was cut short").into()),
-            Err(_) => {
-                let error = Code::LimitExceeded.because(format!(
-                    "the request's body took more than {} seconds",
-                    self.body_timeout.as_secs()
-                ));
-                Err(Rejection::new(StatusCode::REQUEST_TIMEOUT, error))
-            }
+        if head.method == Method::GET {
+            // A cached answer would hide a later check-in.
+            headers.insert(header::CACHE_CONTROL, HeaderValue::from_static("no-store"));
         }
+        outcome.into_response(media, headers)
     }
 }

@@ -17,6 +17,10 @@ impl Media {
         let Some(accept) = headers.get(header::ACCEPT).filter(|accept| !accept.is_empty()) else {
             return Some(Self::Json);
         };
+        // Most clients send one of these, and parsing them would allocate.
+        if accept == "*/*" || accept == "application/json" {
+            return Some(Self::Json);
+        }
         let offers = MediaTypeList::new(accept.to_str().ok()?)
             .flatten()
             .filter(is_utf8)

@@ -26,6 +26,7 @@ pub struct Metrics {
     requests_ok: Counter,
     seconds: Histogram,
     errors: Family<[(&'static str, &'static str); 1], Counter>,
+    general_executions: Counter,
 }
 
 impl Metrics {
@@ -36,9 +37,15 @@ impl Metrics {
         registry.register("requests", "GraphQL requests, by HTTP status", requests.clone());
         registry.register("request_seconds", "Time to answer a GraphQL request", seconds.clone());
         registry.register("errors", "GraphQL errors, by code", errors.clone());
+        let general_executions = Counter::default();
+        registry.register(
+            "general_executions",
+            "GraphQL requests that needed more than the fast path",
+            general_executions.clone(),
+        );
         store.register(&mut registry);
         let requests_ok = requests.get_or_create(&[("status", StatusCode::OK.as_u16())]).clone();
-        Self { registry, requests, requests_ok, seconds, errors }
+        Self { registry, requests, requests_ok, seconds, errors, general_executions }
     }
 
     pub fn count(&self, status: StatusCode, elapsed: Duration, errors: &[Error]) {
@@ -50,6 +57,10 @@ impl Metrics {
         for error in errors {
             self.errors.get_or_create(&[("code", error.code().as_str())]).inc();
         }
+    }
+
+    pub fn count_general_execution(&self) {
+        self.general_executions.inc();
     }
 
     /// Backlogs are read from the store now. While it is down they are left out, not shown as zero.

@@ -2,8 +2,11 @@
 
 mod admission;
 mod auth;
+mod body;
 mod connections;
+mod cors;
 mod endpoint;
+mod limits;
 mod media;
 mod metrics;
 mod pages;
@@ -11,14 +14,19 @@ mod reply;
 mod request_log;
 mod routes;
 mod server;
+mod ticket;
+mod usage;
 
 use std::{num::NonZeroU16, time::Duration};
 
 use serde::Deserialize;
 
 pub use self::{
-    auth::{AuthOptions, Secret},
-    server::Server,
+    auth::{AuthOptions, Authenticator, Secret},
+    connections::listen,
+    limits::HttpLimits,
+    pages::Pages,
+    server::{HttpServer, Site},
 };
 use crate::domain::quoted;
 

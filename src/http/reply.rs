@@ -1,17 +1,13 @@
 //! The one place where an outcome becomes an HTTP response.
 
-use async_graphql::Pos;
-use async_graphql_axum::GraphQLResponse;
 use axum::{
-    body::Body,
-    http::{StatusCode, header},
-    response::{IntoResponse, Response},
+    body::Bytes,
+    http::{HeaderMap, HeaderName, HeaderValue, Response, StatusCode, header},
 };
-use serde_json::json;
 
 use super::media::Media;
 use crate::{
-    graphql::{Refusal, Reply},
+    graphql::{Errors, Refusal, Reported},
     service::{Code, Error},
 };
 
@@ -19,34 +15,45 @@ use crate::{
 pub struct Rejection {
     /// Nothing, if it depends on the media type.
     status: Option<StatusCode>,
-    errors: Vec<(Error, Vec<Pos>)>,
-    allow: Option<&'static str>,
+    errors: Vec<Reported>,
+    header: Option<(HeaderName, &'static str)>,
 }
 
 impl Rejection {
     pub fn new(status: StatusCode, error: Error) -> Self {
-        Self { status: Some(status), errors: vec![(error, Vec::new())], allow: None }
+        Self { status: Some(status), errors: vec![error.into()], header: None }
+    }
+
+    pub fn with_header(self, name: HeaderName, value: &'static str) -> Self {
+        Self { header: Some((name, value)), ..self }
     }
 
     pub fn wrong_method(allow: &'static str, message: &str) -> Self {
-        Self {
-            allow: Some(allow),
-            ..Self::new(StatusCode::METHOD_NOT_ALLOWED, Code::BadRequest.because(message))
-        }
+        Self::new(StatusCode::METHOD_NOT_ALLOWED, Code::BadRequest.because(message))
+            .with_header(header::ALLOW, allow)
+    }
+
+    pub fn into_outcome(self, media: Media) -> Outcome {
+        let by_media = if media == Media::Json { StatusCode::OK } else { StatusCode::BAD_REQUEST };
+        let (json, errors) = Errors::without_data(self.errors);
+        let status = self.status.unwrap_or(by_media);
+        Outcome { status, header: self.header, body: json.into(), errors }
     }
 }
 
-/// The status for an error that stops a request before its document is looked at.
+/// For an error that stops a request before its document is looked at.
 impl From<Error> for Rejection {
     fn from(error: Error) -> Self {
-        let status = match error.code() {
-            Code::Unauthenticated => StatusCode::UNAUTHORIZED,
-            Code::LimitExceeded => StatusCode::TOO_MANY_REQUESTS,
-            Code::Unavailable => StatusCode::SERVICE_UNAVAILABLE,
-            Code::Internal => StatusCode::INTERNAL_SERVER_ERROR,
-            _ => StatusCode::BAD_REQUEST,
-        };
-        Self::new(status, error)
+        let retry_soon =
+            |status, error| Self::new(status, error).with_header(header::RETRY_AFTER, "1");
+        match error.code() {
+            Code::Unauthenticated => Self::new(StatusCode::UNAUTHORIZED, error)
+                .with_header(header::WWW_AUTHENTICATE, "Bearer"),
+            Code::LimitExceeded => retry_soon(StatusCode::TOO_MANY_REQUESTS, error),
+            Code::Unavailable => retry_soon(StatusCode::SERVICE_UNAVAILABLE, error),
+            Code::Internal => Self::new(StatusCode::INTERNAL_SERVER_ERROR, error),
+            _ => Self::new(StatusCode::BAD_REQUEST, error),
+        }
     }
 }
 
@@ -55,53 +62,38 @@ impl From<Refusal> for Rejection {
         let Refusal::Invalid(errors) = refusal else {
             return Self::wrong_method("POST", "a mutation must be sent with POST");
         };
-        let status = errors.first().and_then(|(error, _)| match error.code() {
+        let status = errors.first().and_then(|error| match error.cause.code() {
             Code::BadRequest => Some(StatusCode::BAD_REQUEST),
             // It is a step of the protocol, and some clients give up on any other status.
             Code::PersistedQueryNotFound => Some(StatusCode::OK),
             _ => None,
         });
-        Self { status, errors, allow: None }
+        Self { status, errors, header: None }
     }
 }
 
-/// The response, and the errors in it.
-pub fn respond(outcome: Result<Reply, Rejection>, media: Media) -> (Response, Vec<Error>) {
-    let (mut response, errors) = match outcome {
-        Ok(Reply::Json(json)) => (Response::new(Body::from(json)), Vec::new()),
-        Ok(Reply::Executed(response, errors)) => {
-            (GraphQLResponse::from(*response).into_response(), errors)
-        }
-        Err(rejection) => (
-            rejected(&rejection, media),
-            rejection.errors.into_iter().map(|(error, _)| error).collect(),
-        ),
-    };
-    response.headers_mut().insert(header::CONTENT_TYPE, media.content_type());
-    (response, errors)
+/// How a request ended, whether or not it was run.
+pub struct Outcome {
+    pub status: StatusCode,
+    header: Option<(HeaderName, &'static str)>,
+    body: Bytes,
+    /// The causes of the errors in the body.
+    pub errors: Vec<Error>,
 }
 
-fn rejected(rejection: &Rejection, media: Media) -> Response {
-    let by_media = if media == Media::Json { StatusCode::OK } else { StatusCode::BAD_REQUEST };
-    let status = rejection.status.unwrap_or(by_media);
-    let extra = match status {
-        StatusCode::UNAUTHORIZED => Some([(header::WWW_AUTHENTICATE, "Bearer")]),
-        StatusCode::TOO_MANY_REQUESTS | StatusCode::SERVICE_UNAVAILABLE => {
-            Some([(header::RETRY_AFTER, "1")])
-        }
-        _ => rejection.allow.map(|allow| [(header::ALLOW, allow)]),
-    };
-    (status, extra, errors_json(&rejection.errors)).into_response()
-}
+impl Outcome {
+    pub fn answered(body: Bytes, errors: Vec<Error>) -> Self {
+        Self { status: StatusCode::OK, header: None, body, errors }
+    }
 
-pub fn errors_json(errors: &[(Error, Vec<Pos>)]) -> String {
-    let entry = |(error, places): &(Error, Vec<Pos>)| {
-        let mut entry =
-            json!({ "message": error.message(), "extensions": { "code": error.code().as_str() } });
-        if !places.is_empty() {
-            entry["locations"] = json!(places);
+    pub fn into_response(self, media: Media, mut headers: HeaderMap) -> Response<Bytes> {
+        headers.insert(header::CONTENT_TYPE, media.content_type());
+        if let Some((name, value)) = self.header {
+            headers.insert(name, HeaderValue::from_static(value));
         }
-        entry
-    };
-    json!({ "errors": errors.iter().map(entry).collect::<Vec<_>>() }).to_string()
+        let mut response = Response::new(self.body);
+        *response.status_mut() = self.status;
+        *response.headers_mut() = headers;
+        response
+    }
 }

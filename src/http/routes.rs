@@ -1,79 +1,78 @@
-use std::{convert::Infallible, sync::Arc, time::Duration};
+use std::{convert::Infallible, sync::Arc};
 
 use axum::{
     Router,
+    body::{Body, Bytes},
     extract::{Request, State},
-    http::{HeaderName, Method, StatusCode, header},
+    http::{HeaderMap, StatusCode, header},
     response::{IntoResponse, Response},
-    routing::{any, get},
+    routing::get,
 };
+use http_body_util::{Either, Full};
 use hyper::{body::Incoming, service::Service};
 use hyper_util::service::TowerToHyperService;
-use tower_http::cors::{AllowHeaders, AllowOrigin, CorsLayer};
 
-use super::{HttpOptions, endpoint::Endpoint, pages::Pages, request_log::REQUEST_ID};
-
-const PREFLIGHT_LIFETIME: Duration = Duration::from_hours(2);
+use super::{endpoint::Endpoint, media::Media, pages::Pages, reply::Rejection};
+use crate::service::Code;
 
 const GRAPHQL_PATH: &str = "/graphql";
+const HEALTH_PATH: &str = "/healthz";
+
+/// A GraphQL reply, or whatever the router gives.
+type Routed = Result<Response<Either<Full<Bytes>, Body>>, Infallible>;
 
 /// What a listener serves.
 pub struct Routes {
-    router: TowerToHyperService<Router>,
-    endpoint: Option<Arc<Endpoint>>,
-    has_cors: bool,
+    /// It is not behind the router, which allocates for each request.
+    graphql: Option<Arc<Endpoint>>,
+    others: TowerToHyperService<Router>,
 }
 
 impl Routes {
-    /// A GraphQL request that needs no CORS skips the router, which allocates for each request.
-    pub async fn call(&self, request: Request<Incoming>) -> Result<Response, Infallible> {
-        match &self.endpoint {
-            Some(endpoint)
-                if request.uri().path() == GRAPHQL_PATH
-                    && !(self.has_cors && request.headers().contains_key(header::ORIGIN)) =>
-            {
-                Ok(endpoint.handle(request).await)
+    pub fn public(endpoint: &Arc<Endpoint>, pages: Pages) -> Self {
+        let router = Router::new()
+            .route(HEALTH_PATH, get(async || "ok\n"))
+            .route("/readyz", get(ready))
+            .with_state(endpoint.clone())
+            .merge(pages.routes());
+        Self { graphql: Some(endpoint.clone()), others: TowerToHyperService::new(router) }
+    }
+
+    pub fn metrics(endpoint: &Arc<Endpoint>) -> Self {
+        let router = Router::new().route("/metrics", get(scrape)).with_state(endpoint.clone());
+        Self { graphql: None, others: TowerToHyperService::new(router) }
+    }
+
+    pub async fn call(&self, request: Request<Incoming>) -> Routed {
+        match &self.graphql {
+            Some(endpoint) if request.uri().path() == GRAPHQL_PATH => {
+                let (mut head, body) = request.into_parts();
+                Ok(endpoint.handle(&mut head, body).await.map(whole))
             }
-            _ => Box::pin(self.router.call(request)).await,
+            _ => Ok(Box::pin(self.others.call(request)).await?.map(Either::Right)),
         }
     }
-}
 
-pub fn public(endpoint: &Arc<Endpoint>, pages: Pages, options: &HttpOptions) -> Routes {
-    let graphql = async |State(endpoint): State<Arc<Endpoint>>, request: Request| {
-        endpoint.handle(request).await
-    };
-    let mut api = Router::new().route(GRAPHQL_PATH, any(graphql));
-    let has_cors = !options.cors_origins.is_empty();
-    if has_cors {
-        let cors = CorsLayer::new()
-            .allow_origin(AllowOrigin::list(
-                options.origins().filter_map(|origin| origin.parse().ok()),
-            ))
-            .allow_methods([Method::GET, Method::POST])
-            .allow_headers(AllowHeaders::mirror_request())
-            .expose_headers::<[HeaderName; 2]>([REQUEST_ID, header::RETRY_AFTER])
-            .max_age(PREFLIGHT_LIFETIME);
-        api = api.layer(cors);
+    /// For a connection past the limit. A server that is only full must not be restarted as dead.
+    pub async fn call_when_full(&self, request: Request<Incoming>, connections: u32) -> Routed {
+        if request.uri().path() == HEALTH_PATH {
+            return self.call(request).await;
+        }
+        let error = Code::Unavailable.because(format!(
+            "the server is overloaded: it has its limit of {connections} connections"
+        ));
+        let outcome = Rejection::from(error).into_outcome(Media::Json);
+        Ok(outcome.into_response(Media::Json, HeaderMap::new()).map(whole))
     }
-    let router = api
-        .route("/healthz", get(async || "ok\n"))
-        .route("/readyz", get(ready))
-        .with_state(endpoint.clone())
-        .merge(pages.routes());
-    Routes { router: TowerToHyperService::new(router), endpoint: Some(endpoint.clone()), has_cors }
 }
 
-pub fn metrics(endpoint: &Arc<Endpoint>) -> Routes {
-    let scrape = async |State(endpoint): State<Arc<Endpoint>>| {
-        let text = endpoint.metrics.render(&endpoint.service).await;
-        (
-            [(header::CONTENT_TYPE, "application/openmetrics-text; version=1.0.0; charset=utf-8")],
-            text,
-        )
-    };
-    let router = Router::new().route("/metrics", get(scrape)).with_state(endpoint.clone());
-    Routes { router: TowerToHyperService::new(router), endpoint: None, has_cors: false }
+fn whole(json: Bytes) -> Either<Full<Bytes>, Body> {
+    Either::Left(Full::new(json))
+}
+
+async fn scrape(State(endpoint): State<Arc<Endpoint>>) -> impl IntoResponse {
+    let media = "application/openmetrics-text; version=1.0.0; charset=utf-8";
+    ([(header::CONTENT_TYPE, media)], endpoint.metrics.render(&endpoint.service).await)
 }
 
 async fn ready(State(endpoint): State<Arc<Endpoint>>) -> Response {

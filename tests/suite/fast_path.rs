@@ -15,14 +15,21 @@ struct Generator {
 }
 
 impl Generator {
+    fn new() -> Self {
+        let schema = Schema::parse(include_str!("../../schema.graphql"), "schema.graphql").unwrap();
+        Self { rng: StdRng::seed_from_u64(7), schema, fragments: Vec::new(), aliases: 0 }
+    }
+
     fn argument(&mut self, name: &str, ty: &str) -> String {
         let choices: &[&str] = match (name, ty) {
-            ("ids", _) => &["[1, \"2\", $user]", "\"é\\\"\"", "[]", "[3, 3]"],
+            ("consumer", _) => &["\"c\"", "\"c\"", "\"c\"", "\"nobody\""],
+            ("worker", _) => &["{ index: 1, count: 2 }", "{ index: 0, count: 1 }"],
+            ("ids", _) => &["[1, \"2\", $user]", "\"é\\\"\"", "[]", "[3, 3]", "[1, \"\", 2]"],
             (_, "ID") => &["1", "\"2\"", "$user", "\"é\\\"\""],
             ("asOf" | "to" | "date", _) => &["\"2025-03-02\"", "$date", "\"2025/3/1\""],
             (_, "Date") => &["\"2025-01-30\"", "\"20241231\""],
             (_, "YearMonth") => &["\"2025-02\"", "\"2025-3\"", "$month", "\"2009-12\""],
-            (_, "Int") => &["1", "9", "40"],
+            (_, "Int") => &["1", "9", "40", "9", "40", "-1"],
             (_, "Boolean") => &["true", "false"],
             (_, "WalletChangeInput") => &["{ points: 5 }", "{ freezes: 1, makeUpCards: 1 }"],
             ("timeZone", _) => &["\"Asia/Tokyo\"", "\"America/Lima\""],
@@ -62,16 +69,10 @@ impl Generator {
     }
 
     fn selections(&mut self, ty: &str) -> String {
-        let is_stable = |name: &&apollo_compiler::Name| !name.contains("vent");
-        let mut names: Vec<String> = self
-            .schema
-            .get_object(ty)
-            .unwrap()
-            .fields
-            .keys()
-            .filter(is_stable)
-            .map(|name| name.to_string())
-            .collect();
+        // Events' ids differ from store to store, so they have a test of their own.
+        let fields = self.schema.get_object(ty).unwrap().fields.keys();
+        let mut names: Vec<String> =
+            fields.filter(|name| *name != "events").map(|name| name.to_string()).collect();
         names.push("__typename".into());
         let selections =
             (0..self.rng.random_range(1..6)).map(|_| match self.rng.random_range(0..16) {
@@ -90,7 +91,7 @@ impl Generator {
         format!("{{ {} }}", selections.collect::<Vec<_>>().join(" "))
     }
 
-    fn document(&mut self) -> String {
+    fn any_document(&mut self) -> String {
         let (operation, body) = if self.rng.random_ratio(1, 4) {
             let fields = (0..self.rng.random_range(1..4)).map(|_| {
                 let names = ["checkIn", "makeUp", "adjustWallet", "setTimeZone"];
@@ -101,6 +102,10 @@ impl Generator {
         } else {
             ("query", self.selections("Query"))
         };
+        self.document(operation, body)
+    }
+
+    fn document(&mut self, operation: &str, body: String) -> String {
         let text = body + &std::mem::take(&mut self.fragments).concat();
         let variables = [
             "$user: ID!",
@@ -117,52 +122,135 @@ impl Generator {
     }
 }
 
+/// A server with the fast path, and one without.
+struct Pair([App; 2]);
+
+impl Pair {
+    async fn on(stores: [&Store; 2]) -> Self {
+        let start = async |store, fast_path: bool| {
+            let settings = format!(
+                "metrics_listen = '127.0.0.1:0'\n[graphql]\nfast_path = {fast_path}\n{POLICY}"
+            );
+            App::with(store, "2025-02-27", &settings).await
+        };
+        Self([start(stores[0], true).await, start(stores[1], false).await])
+    }
+
+    /// The reply, whose bytes must be the same from both.
+    async fn reply(&self, claims: Value, query: &str, case: usize) -> Value {
+        let variables =
+            json!({ "user": case % 4, "date": "2025-03-01", "yes": case.is_multiple_of(3) });
+        let body = json!({ "query": query, "variables": variables });
+        let mut replies = Vec::new();
+        for app in &self.0 {
+            let response = app.with_token(&token(claims.clone())).post().json(&body).send().await;
+            replies.push(response.unwrap().text().await.unwrap());
+        }
+        assert_eq!(replies[0], replies[1], "{body}");
+        assert!(!replies[0].contains("INTERNAL_SERVER_ERROR"), "{body} gave {}", replies[0]);
+        serde_json::from_str(&replies[0]).unwrap()
+    }
+
+    /// How many requests each server has given to the general executor.
+    async fn general_executions(&self) -> Vec<usize> {
+        let mut counts = Vec::new();
+        for app in &self.0 {
+            let scrape = Client::new(app.metrics_origin.clone().unwrap()).bare("GET", "/metrics");
+            let text = scrape.send().await.unwrap().text().await.unwrap();
+            let count =
+                text.lines().find_map(|line| line.strip_prefix("daybit_general_executions_total "));
+            counts.push(count.unwrap().parse().unwrap());
+        }
+        counts
+    }
+}
+
+fn service() -> Value {
+    json!({ "sub": "1", "scope": "daybit:service" })
+}
+
+async fn fill(app: &App) {
+    app.create_consumer("c").await;
+    app.deliver("1", "2024-12-25", "2025-02-27").await;
+    app.deliver("2", "2025-02-10", "2025-02-12").await;
+    app.give("2", "points: 5").await;
+    app.at("2025-03-02T20:00Z");
+}
+
 #[tokio::test]
 async fn generated_selections_get_the_same_reply_on_both_paths() {
     let stores = [Store::embedded().await, Store::embedded().await];
-    let mut apps = Vec::new();
-    for (store, fast_path) in stores.iter().zip([true, false]) {
-        let app = App::with(
-            store,
-            "2025-02-27",
-            &format!("[graphql]\nfast_path = {fast_path}\n{POLICY}"),
-        )
-        .await;
-        app.deliver("1", "2024-12-25", "2025-02-27").await;
-        app.deliver("2", "2025-02-10", "2025-02-12").await;
-        app.at("2025-03-02T20:00Z");
-        apps.push(app);
+    let pair = Pair::on(stores.each_ref()).await;
+    for app in &pair.0 {
+        fill(app).await;
     }
-    let schema = Schema::parse(include_str!("../../schema.graphql"), "schema.graphql").unwrap();
-    let mut generator =
-        Generator { rng: StdRng::seed_from_u64(7), schema, fragments: Vec::new(), aliases: 0 };
-    let (bearer, mut without_errors) = (token(json!({ "sub": "1", "scope": "daybit:service" })), 0);
+    let mut generator = Generator::new();
+    let (mut ran, mut with_errors) = (0, 0);
     for case in 0..400 {
-        let variables = json!({ "user": case % 4, "date": "2025-03-01", "yes": case % 3 == 0 });
-        let body = json!({ "query": generator.document(), "variables": variables });
-        let mut replies = Vec::new();
-        for app in &apps {
-            replies.push(
-                app.with_token(&bearer)
-                    .post()
-                    .json(&body)
-                    .send()
-                    .await
-                    .unwrap()
-                    .text()
-                    .await
-                    .unwrap(),
-            );
-        }
-        if replies[1].starts_with(r#"{"data""#) {
-            without_errors += 1;
-            assert_eq!(replies[0], replies[1], "{body}");
-        } else {
-            // Where several fields under one parent fail, either may be the one that is reported.
-            let [fast, plain] =
-                [0, 1].map(|index| serde_json::from_str::<Value>(&replies[index]).unwrap());
-            assert_eq!((&fast["data"], code(&fast)), (&plain["data"], "BAD_USER_INPUT"), "{body}");
+        // A token that only reads is refused more.
+        let claims = if case % 5 == 0 { json!({ "scope": "daybit:read" }) } else { service() };
+        let reply = pair.reply(claims, &generator.any_document(), case).await;
+        if reply.get("data").is_some() {
+            ran += 1;
+            with_errors += usize::from(reply.get("errors").is_some());
         }
     }
-    assert!(without_errors > 250, "only {without_errors} documents were free of errors");
+    assert!(with_errors > 50 && ran - with_errors > 150, "{ran} ran, {with_errors} with errors");
+    let counts = pair.general_executions().await;
+    assert!(counts[0] == 0 && counts[1] >= ran, "{counts:?}");
+}
+
+#[tokio::test]
+async fn events_are_the_same_on_both_paths() {
+    let store = Store::new(Kind::Redis).await;
+    let pair = Pair::on([&store, &store]).await;
+    fill(&pair.0[0]).await;
+    let mut generator = Generator::new();
+    let mut with_events = 0;
+    for case in 0..60 {
+        let body = format!("{{ {} }}", generator.field("Query", "events"));
+        let reply = pair.reply(service(), &generator.document("query", body), case).await;
+        with_events += usize::from(reply["data"].to_string().contains("[{\""));
+    }
+    assert!(with_events > 10, "only {with_events} replies had events");
+
+    // Each of these does the same when it is sent again.
+    let cursor = pair.0[0].page("c", "first: 5").await["cursor"].take();
+    let mutation = format!(
+        r#"mutation {{
+            acknowledgeEvents(consumer: "c", cursor: {cursor}) {{ consumer {{ name pending }} }}
+            createEventConsumer(name: "d") {{ consumer {{ name pending }} }}
+            deleteEventConsumer(name: "d") {{ name }}
+        }}"#
+    );
+    assert_eq!(pair.reply(service(), &mutation, 0).await.get("errors"), None);
+    assert_eq!(pair.general_executions().await[0], 0);
+}
+
+#[tokio::test]
+async fn errors_and_introspection_are_the_same_on_both_paths() {
+    let stores = [Store::embedded().await, Store::embedded().await];
+    let pair = Pair::on(stores.each_ref()).await;
+    let ask = async |query: &str| pair.reply(json!({ "sub": "1" }), query, 0).await;
+
+    // The first failure in the document counts, even if a later one is known sooner.
+    let late = r#"signMonth { streak(asOf: "2020-01-01") } signRange(lastDays: 0) { count }"#;
+    let reply = ask(&format!("{{ me {{ {late} }} user(id: 2) {{ id }} }}")).await;
+    assert_eq!(reply["errors"][0]["path"], json!(["me", "signMonth", "streak"]));
+    assert_eq!(reply["errors"][1]["path"], json!(["user"]));
+
+    let reply = ask("{ user(id: 2) { id } rewardPolicy { ladder(first: -1) } me { id } }").await;
+    assert_eq!((reply["errors"].as_array().unwrap().len(), &reply["data"]), (2, &Value::Null));
+
+    let reply = ask(&format!("{{ users(ids: [{}]) {{ id }} }}", numbered(200, "#"))).await;
+    assert_eq!(reply["errors"][100]["message"], "99 more errors are not listed");
+    assert_eq!(pair.general_executions().await[0], 0);
+
+    let reply =
+        ask(r#"{ me { signed } t: __type(name: "User") { name } user(id: 2) { id } }"#).await;
+    assert_eq!(
+        reply["data"],
+        json!({ "me": { "signed": false }, "t": { "name": "User" }, "user": null })
+    );
+    assert_eq!(pair.general_executions().await[0], 1);
 }

@@ -22,6 +22,7 @@ mod limits;
 mod operations;
 mod report;
 mod reward_worker;
+mod rooms;
 mod round_trips;
 mod schema;
 mod simulation;

@@ -1,165 +1,132 @@
-//! Running a plan on async-graphql. The document that it is handed has no variables, fragments,
-//! directives or repeated fields, which keeps clear of the ways in which it mishandles those.
+//! The general executor: passes made by async-graphql. No field awaits anything within a pass, so
+//! they run, and fail, in the document's order.
 
-use std::{borrow::Cow, collections::HashMap, convert::Infallible, sync::Arc, time::Duration};
+use std::{borrow::Cow, sync::Arc};
 
 use async_graphql::{
-    Context, ContextSelectionSet, EmptySubscription, ErrorExtensionValues, OutputType, PathSegment,
-    Pos, Positioned, Request, Response, Schema, ServerError, ServerResult, Value,
-    dataloader::{DataLoader, Loader},
-    parser::types::{
-        self as ast, DocumentOperations, ExecutableDocument, OperationDefinition, OperationType,
-    },
-    registry::Registry,
-    runtime::{Timer, TokioSpawner},
+    Context, ContextBase, ContextSelectionSet, Executor, Name, OutputType, Positioned,
+    QueryPathSegment, ServerError, ServerResult, Value, parser::types as ast, registry::Registry,
 };
-use futures_util::future::BoxFuture;
-use tokio::sync::Mutex;
+use indexmap::IndexMap;
+use tokio::{
+    sync::{Mutex, MutexGuard},
+    time::Instant,
+};
 
-use super::{Answered, Execution, Output, Step, execution::Halt};
+use super::{Execution, Output, Resolved, Step, document, pass::Pass};
 use crate::{
     graphql::{
-        gate::{Admitted, Bindings, Field},
-        schema::{Mutation, Query},
+        errors::{Errors, Reported, Segment},
+        gate::Admitted,
     },
-    service::{Code, Error},
+    service::Code,
 };
 
-/// Whether the server is a subgraph, which decides what introspection shows.
-pub struct Federated(pub bool);
-
-/// Loads for all the fields that are waiting, which have noted their needs in the execution.
-struct WaitingFields(Mutex<Execution>);
-
-impl Loader<()> for WaitingFields {
-    type Value = ();
-    type Error = Infallible;
-
-    async fn load(&self, _: &[()]) -> Result<HashMap<(), ()>, Infallible> {
-        self.0.lock().await.load().await;
-        Ok(HashMap::new())
-    }
-}
-
-/// A batch waits for the fields that can run now, and not for a clock.
-struct NextTurn;
-
-impl Timer for NextTurn {
-    fn delay(&self, _: Duration) -> BoxFuture<'static, ()> {
-        Box::pin(tokio::task::yield_now())
-    }
-}
-
-/// Carried by an error through async-graphql, which shortens the path of one that leaves a list.
-struct Origin {
-    cause: Error,
-    path: Vec<PathSegment>,
-}
-
-/// Runs the root fields that follow the `answered` ones.
-pub async fn run(
-    schema: &Schema<Query, Mutation, EmptySubscription>,
-    admitted: &Admitted,
-    mut answered: Answered,
+struct State {
     execution: Execution,
-) -> (Response, Vec<Error>) {
-    let operation = OperationDefinition {
-        ty: if admitted.plan.is_mutation { OperationType::Mutation } else { OperationType::Query },
-        variable_definitions: Vec::new(),
-        directives: Vec::new(),
-        selection_set: selection_set(&admitted.plan.fields[answered.len()..], &admitted.bindings),
-    };
-    let operations = DocumentOperations::Single(Positioned::new(operation, Pos::default()));
-    let loader =
-        DataLoader::new(WaitingFields(Mutex::new(execution)), TokioSpawner::current(), NextTurn);
-    let mut request = Request::new("").data(loader);
-    request.set_parsed_query(ExecutableDocument { operations, fragments: HashMap::new() });
-
-    let mut response = schema.execute(request).await;
-    if let Value::Object(fields) = &mut response.data {
-        answered.append(fields);
-        *fields = answered;
-    }
-    let causes = response.errors.iter_mut().map(finish).collect();
-    (response, causes)
+    pass: Pass,
 }
 
-fn selection_set(fields: &[Field], bindings: &Bindings) -> Positioned<ast::SelectionSet> {
-    let selection = |field: &Field| {
-        fn at<T>(field: &Field, node: T) -> Positioned<T> {
-            Positioned::new(node, field.position)
-        }
-        let arguments = field.arguments.iter().map(|(name, argument)| {
-            (at(field, name.clone()), at(field, bindings.value(argument).clone().into_value()))
-        });
-        let node = ast::Field {
-            alias: Some(at(field, field.key.clone())),
-            name: at(field, field.name.clone()),
-            arguments: arguments.collect(),
-            directives: Vec::new(),
-            selection_set: selection_set(&field.children, bindings),
-        };
-        at(field, ast::Selection::Field(at(field, node)))
-    };
-    Positioned::new(
-        ast::SelectionSet { items: fields.iter().map(selection).collect() },
-        Pos::default(),
-    )
+fn state<'a, T>(context: &ContextBase<'a, T>) -> MutexGuard<'a, State> {
+    context.data_unchecked::<Arc<Mutex<State>>>().try_lock().expect("one field runs at a time")
 }
 
-/// Gives an error its code and its whole path, and returns its cause.
-fn finish(error: &mut ServerError) -> Error {
-    let cause = match error.source.take().and_then(|source| source.downcast::<Origin>().ok()) {
-        Some(origin) => {
-            error.path.clone_from(&origin.path);
-            origin.cause.clone()
-        }
-        None => Code::Internal.with_detail("the server could not run this field", &error.message),
-    };
-    let mut extensions = ErrorExtensionValues::default();
-    extensions.set("code", cause.code().as_str());
-    (error.message, error.extensions) = (cause.message().to_owned(), Some(extensions));
-    cause
+/// Marks the errors that the pass has been told of already.
+struct Noted;
+
+/// The answers to a query's `__schema` and `__type`, by response key.
+pub async fn introspect(schema: &impl Executor, request: &Admitted) -> Value {
+    let fields = request.plan.fields.iter().filter(|field| field.is_introspection());
+    schema.execute(document::request(request, fields)).await.data
 }
 
-/// Calls a field's function until it has stopped waiting.
-pub async fn resolve<T>(
-    context: &Context<'_>,
-    field: impl Fn(&mut Execution) -> Step<T>,
-) -> Resolved<T> {
-    let loader = context.data_unchecked::<DataLoader<WaitingFields>>();
-    let key = Some(context.item.node.response_key().node.clone());
-    loop {
-        let mut execution = tokio::task::unconstrained(loader.loader().0.lock()).await;
-        execution.root_key.clone_from(&key);
-        match field(&mut execution) {
-            Ok(value) => return Resolved(Ok(value)),
-            Err(Halt::Fail(error)) => return Resolved(Err(error)),
-            Err(Halt::Perform(effect)) => execution.carry_out(key.clone(), effect).await,
-            Err(Halt::Load) => {
-                drop(execution);
-                let Ok(_) = loader.load_one(()).await;
+/// The whole reply, but for its errors.
+pub async fn run(
+    schema: &impl Executor,
+    request: &Admitted,
+    execution: Execution,
+    deadline: Instant,
+    errors: &mut Errors,
+) -> Vec<u8> {
+    let shared = Arc::new(Mutex::new(State { execution, pass: Pass::new(deadline) }));
+    let mut data = Value::Object(IndexMap::new());
+    for fields in request.plan.stages() {
+        let response = loop {
+            let response =
+                schema.execute(document::request(request, fields).data(shared.clone())).await;
+            let State { execution, pass } = &mut *shared.lock().await;
+            if !pass.is_waiting() {
+                break response;
             }
+            pass.meet_needs(execution).await;
+        };
+        let pass = &mut shared.lock().await.pass;
+        for error in response.errors.iter().filter(|error| error.source::<Noted>().is_none()) {
+            let cause = Code::Internal.with_detail("the server could not run a field", error);
+            pass.fail(|| cause.into());
         }
+        pass.report_to(errors);
+        let (Value::Object(all), Value::Object(answers)) = (&mut data, response.data) else {
+            data = Value::Null;
+            break;
+        };
+        all.extend(answers);
+    }
+    serde_json::to_vec(&IndexMap::from([("data", data)])).expect("a Vec takes any write")
+}
+
+/// What a field gave in this pass; nothing, if it waits.
+pub struct Answer<T>(Option<Resolved<T>>);
+
+/// Calls a field's function.
+pub fn resolve<T>(
+    context: &Context<'_>,
+    field: impl FnOnce(&mut Execution) -> Step<T>,
+) -> Answer<T> {
+    let State { execution, pass } = &mut *state(context);
+    if context.path_node.is_some_and(|node| node.parent.is_none()) {
+        execution.root_key = Some(context.item.node.response_key().node.clone());
+    }
+    match field(execution) {
+        Ok(value) => Answer(Some(Resolved(Ok(value)))),
+        Err(halt) => Answer(pass.halt(halt, execution).map(|cause| Resolved(Err(cause)))),
     }
 }
 
-/// A value or its error. The error nulls this very value if it is nullable, where async-graphql's
-/// own `Result` would null its parent, and with it the reply of a write that did commit.
-pub struct Resolved<T>(pub Result<T, Error>);
+/// Gives a wrapper the GraphQL type of what it wraps.
+macro_rules! typed_as {
+    ($inner:ty) => {
+        fn type_name() -> Cow<'static, str> {
+            <$inner>::type_name()
+        }
+
+        fn qualified_type_name() -> String {
+            <$inner>::qualified_type_name()
+        }
+
+        fn create_type_info(registry: &mut Registry) -> String {
+            <$inner>::create_type_info(registry)
+        }
+    };
+}
+
+impl<T: OutputType + Output> OutputType for Answer<T> {
+    typed_as!(T);
+
+    async fn resolve(
+        &self,
+        context: &ContextSelectionSet<'_>,
+        field: &Positioned<ast::Field>,
+    ) -> ServerResult<Value> {
+        match &self.0 {
+            Some(resolved) => resolved.resolve(context, field).await,
+            None => Ok(Value::Null),
+        }
+    }
+}
 
 impl<T: OutputType + Output> OutputType for Resolved<T> {
-    fn type_name() -> Cow<'static, str> {
-        T::type_name()
-    }
-
-    fn qualified_type_name() -> String {
-        T::qualified_type_name()
-    }
-
-    fn create_type_info(registry: &mut Registry) -> String {
-        T::create_type_info(registry)
-    }
+    typed_as!(T);
 
     async fn resolve(
         &self,
@@ -170,12 +137,24 @@ impl<T: OutputType + Output> OutputType for Resolved<T> {
             Ok(value) => return value.resolve(context, field).await,
             Err(cause) => cause.clone(),
         };
-        let mut error = context.set_error_path(ServerError::new("", Some(field.pos)));
-        error.source = Some(Arc::new(Origin { cause, path: error.path.clone() }));
-        if !T::IS_NULLABLE {
-            return Err(error);
+        // async-graphql would shorten the path of an error that leaves a list.
+        let reported = || Reported { cause, locations: vec![field.pos], path: path(context) };
+        state(context).pass.fail(reported);
+        if T::IS_NULLABLE {
+            return Ok(Value::Null);
         }
-        context.add_error(error);
-        Ok(Value::Null)
+        Err(ServerError { source: Some(Arc::new(Noted)), ..ServerError::new("", None) })
     }
+}
+
+fn path(context: &ContextSelectionSet<'_>) -> Vec<Segment> {
+    let upward = std::iter::successors(context.path_node.as_ref(), |node| node.parent);
+    let mut path: Vec<_> = upward
+        .map(|node| match node.segment {
+            QueryPathSegment::Name(key) => Segment::Key(Name::new(key)),
+            QueryPathSegment::Index(index) => Segment::Index(index),
+        })
+        .collect();
+    path.reverse();
+    path
 }

@@ -1,61 +1,82 @@
 //! Runs a plan.
 //!
-//! A field is a plain function, which answers or says what it is waiting for (see [`Step`]).
-//! async-graphql is the executor: it runs any request, and alone reports errors and answers
-//! introspection. The fast path calls the same functions and writes their answers straight to JSON.
-//! When a field fails it hands over, and async-graphql finds everything loaded and done already.
+//! A field is a plain function, which answers or says what it is waiting for (see [`Step`]). A pass
+//! calls every field that it can reach, in the document's order. If some have to wait, all that
+//! they need is loaded at once and the pass is made again, so most requests take two passes and
+//! one round trip.
+//!
+//! The fast path makes a pass by writing each answer straight to JSON. async-graphql, the general
+//! executor, answers introspection. It can also make every pass, and gives the same bytes.
 
+mod document;
 mod execution;
 mod executor;
 mod fast_path;
+mod input;
 mod object;
+mod output;
+mod pass;
 
-use async_graphql::{EmptySubscription, Response, Schema};
+use async_graphql::{EmptySubscription, ObjectType, Schema, Value};
+use tokio::time::Instant;
 
-use self::fast_path::Answered;
+#[allow(unused_imports, reason = "no argument of the API is an enum yet")]
+pub(super) use self::object::enum_input;
 pub(super) use self::object::{enum_output, object};
 pub use self::{
     execution::{Execution, Returned, Step},
-    executor::{Federated, Resolved, resolve},
-    fast_path::{Input, Object, Output, Writer},
+    executor::{Answer, resolve},
+    fast_path::Writer,
+    input::Input,
+    output::{Object, Output, Resolved},
 };
-use super::{
-    GraphqlOptions,
-    gate::Admitted,
-    schema::{Mutation, Query, builder},
-};
-use crate::service::Error;
+use super::{Errors, gate::Admitted};
+use crate::service::{Call, Error};
 
-pub enum Reply {
-    /// The whole body of a reply with no errors.
-    Json(Vec<u8>),
-    /// With the causes of its errors, for the log.
-    Executed(Box<Response>, Vec<Error>),
+pub struct Reply {
+    pub json: Vec<u8>,
+    /// The causes of the errors that it lists.
+    pub errors: Vec<Error>,
+    pub used_general_executor: bool,
 }
 
-pub struct Engine {
+pub struct Engine<Query, Mutation> {
     schema: Schema<Query, Mutation, EmptySubscription>,
+    query: Query,
+    mutation: Mutation,
     has_fast_path: bool,
 }
 
-impl Engine {
-    pub fn new(options: GraphqlOptions) -> Self {
-        Self {
-            schema: builder().data(Federated(options.federation)).finish(),
-            has_fast_path: options.fast_path,
-        }
+impl<Query: Object + ObjectType, Mutation: Object + ObjectType> Engine<Query, Mutation> {
+    pub fn new(
+        schema: Schema<Query, Mutation, EmptySubscription>,
+        query: Query,
+        mutation: Mutation,
+        has_fast_path: bool,
+    ) -> Self {
+        Self { schema, query, mutation, has_fast_path }
     }
 
-    pub async fn run(&self, request: &Admitted, mut execution: Execution) -> Reply {
-        let mut answered = Answered::default();
-        if self.has_fast_path {
-            match fast_path::run(request, &mut execution).await {
-                Ok(json) => return Reply::Json(json),
-                Err(part) => answered = part,
+    pub async fn run(&self, request: &Admitted, call: Call, deadline: Instant) -> Reply {
+        let mut execution = Execution::new(call, request.max_months);
+        let mut errors = Errors::default();
+        let plan = &request.plan;
+        let mut json = if self.has_fast_path {
+            let mut introspected = Value::Null;
+            if plan.introspects {
+                introspected = Box::pin(executor::introspect(&self.schema, request)).await;
             }
-        }
-        let (response, causes) =
-            Box::pin(executor::run(&self.schema, request, answered, execution)).await;
-        Reply::Executed(Box::new(response), causes)
+            let mut writer = Writer::new(request, &mut execution, &introspected, deadline);
+            if plan.is_mutation {
+                writer.root(&self.mutation, plan, &mut errors).await;
+            } else {
+                writer.root(&self.query, plan, &mut errors).await;
+            }
+            writer.json
+        } else {
+            Box::pin(executor::run(&self.schema, request, execution, deadline, &mut errors)).await
+        };
+        let errors = errors.put_into(&mut json);
+        Reply { json, errors, used_general_executor: plan.introspects || !self.has_fast_path }
     }
 }

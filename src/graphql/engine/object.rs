@@ -50,12 +50,10 @@ macro_rules! object {
                         &self,
                         context: &async_graphql::Context<'_>,
                         $(#[$($argument_attribute)*] $argument: $argument_type,)*
-                    ) -> engine::Resolved<<$returned as Returned>::Value> {
-                        let arguments = ($($argument,)*);
-                        let call = |execution: &mut Execution| {
-                            Functions::$name(self, execution, Clone::clone(&arguments)).into_step()
-                        };
-                        engine::resolve(context, call).await
+                    ) -> engine::Answer<<$returned as Returned>::Value> {
+                        engine::resolve(context, |execution| {
+                            Functions::$name(self, execution, ($($argument,)*)).into_step()
+                        })
                     }
                 )*
             }
@@ -80,7 +78,7 @@ macro_rules! object {
 
             impl engine::Output for $type {
                 fn write(&self, field: &Field, writer: &mut Writer<'_>) {
-                    writer.object(self, &field.children);
+                    writer.object(self, field);
                 }
             }
         };
@@ -103,4 +101,12 @@ macro_rules! enum_output {
     };
 }
 
-pub(in crate::graphql) use {enum_output, object};
+/// Lets a field take an enum that derives async-graphql's `Enum`, or a list of them.
+#[allow(unused_macros, reason = "no argument of the API is an enum yet")]
+macro_rules! enum_input {
+    ($type:ty) => {
+        impl $crate::graphql::engine::Input for $type {}
+    };
+}
+
+pub(in crate::graphql) use {enum_input, enum_output, object};

@@ -1,14 +1,12 @@
 //! One request's values for the arguments that a plan leaves open.
 
-use apollo_compiler::Schema;
 use async_graphql::{Value, Variables};
 
 use super::{
-    check_argument_bytes, coerce,
-    plan::{Argument, Field, Plan},
-    too_deep,
+    GraphqlLimits, Rules, Work, coerce,
+    plan::{Argument, Plan},
 };
-use crate::{config::Limits, service::Result};
+use crate::service::Result;
 
 /// A slot is empty if its variable was left out and has no default.
 pub struct Bindings(Vec<Option<Value>>);
@@ -17,8 +15,9 @@ impl Bindings {
     pub fn new(
         plan: &Plan,
         mut given: Variables,
-        schema: &Schema,
-        limits: &Limits,
+        rules: &Rules,
+        limits: &GraphqlLimits,
+        work: &mut Work,
     ) -> Result<Self> {
         let mut slots = Vec::with_capacity(plan.variables.len() + plan.composites.len());
         let mut bytes = 0;
@@ -35,21 +34,22 @@ impl Bindings {
                 }
                 Some(value) => {
                     let measure = coerce::measure(value);
-                    if measure.depth > limits.nesting.get() {
-                        return Err(too_deep(limits));
+                    if measure.depth > limits.nesting {
+                        return Err(limits.too_deep());
                     }
                     bytes += measure.bytes * variable.uses;
-                    coerce::value(value, &variable.ty, schema).map_err(|cause| refusal(&cause))?;
+                    coerce::value(value, &variable.ty, rules).map_err(|cause| refusal(&cause))?;
                 }
             }
             slots.push(slot);
         }
-        check_argument_bytes(bytes, limits)?;
+        limits.check_argument_bytes(bytes)?;
+        work.add(bytes / size_of::<Value>(), Work::VALUE);
         for composite in &plan.composites {
             let variable = |name: &str| {
                 slots[plan.variables.iter().position(|variable| variable.name == name)?].clone()
             };
-            let value = coerce::literal(&composite.literal, &composite.ty, schema, &variable);
+            let value = coerce::literal(&composite.literal, &composite.ty, rules, &variable);
             slots.push(Some(
                 value.map_err(|cause| coerce::refusal("argument ", &composite.argument, &cause))?,
             ));
@@ -57,13 +57,8 @@ impl Bindings {
         Ok(Self(slots))
     }
 
-    /// Null if the argument was left out.
-    pub fn value<'a>(&'a self, argument: &'a Argument) -> &'a Value {
-        argument.slot.and_then(|slot| self.0[slot].as_ref()).unwrap_or(&argument.fallback)
-    }
-
-    pub(super) fn named<'a>(&'a self, field: &'a Field, name: &str) -> &'a Value {
-        let argument = field.arguments.iter().find(|(key, _)| key == name);
-        argument.map_or(&Value::Null, |(_, argument)| self.value(argument))
+    /// Nothing, if the argument was left out and has no default.
+    pub fn value<'a>(&'a self, argument: &'a Argument) -> Option<&'a Value> {
+        argument.slot.and_then(|slot| self.0[slot].as_ref()).or(argument.fallback.as_ref())
     }
 }

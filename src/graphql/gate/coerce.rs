@@ -1,12 +1,16 @@
-//! Input coercion, for literals and variables alike. It also reads dates and months, so that no
-//! resolver meets a bad one.
+//! Input coercion, for literals and variables alike. It also checks the schema's own scalars, so
+//! that no field meets a bad one.
 
-use apollo_compiler::{Schema, ast, schema::ExtendedType};
+use apollo_compiler::{
+    ast,
+    schema::{ExtendedType, InputObjectType},
+};
 use async_graphql::{Name, Number, Value};
+use indexmap::IndexMap;
 
+use super::Rules;
 use crate::{
     domain::quoted,
-    graphql::schema::{Date, YearMonth},
     service::{Code, Error},
 };
 
@@ -17,8 +21,8 @@ pub fn refusal(kind: &str, name: &str, cause: &str) -> Error {
 }
 
 /// Checks a value against a type, and leaves it in the type's own form.
-pub fn value(value: &mut Value, ty: &ast::Type, schema: &Schema) -> Coerced<()> {
-    if *value == Value::Null {
+pub fn value(value: &mut Value, ty: &ast::Type, rules: &Rules) -> Coerced<()> {
+    if matches!(value, Value::Null) {
         return if ty.is_non_null() { Err(format!("{ty} cannot be null")) } else { Ok(()) };
     }
     if ty.is_list() {
@@ -26,12 +30,10 @@ pub fn value(value: &mut Value, ty: &ast::Type, schema: &Schema) -> Coerced<()> 
             *value = Value::List(vec![std::mem::take(value)]);
         }
         let Value::List(items) = value else { unreachable!("it has just been made a list") };
-        return items.iter_mut().try_for_each(|item| self::value(item, ty.item_type(), schema));
+        return items.iter_mut().try_for_each(|item| self::value(item, ty.item_type(), rules));
     }
     match (ty.inner_named_type().as_str(), &mut *value) {
-        ("ID" | "String", Value::String(_))
-        | ("Boolean", Value::Boolean(_))
-        | ("_Any", Value::Object(_)) => {}
+        ("ID" | "String", Value::String(_)) | ("Boolean", Value::Boolean(_)) => {}
         ("ID", Value::Number(number)) if !number.is_f64() => {
             *value = Value::String(number.to_string())
         }
@@ -41,29 +43,46 @@ pub fn value(value: &mut Value, ty: &ast::Type, schema: &Schema) -> Coerced<()> 
                 whole.ok_or_else(|| format!("{number} is not a whole number of 32 bits"))? as i32,
             );
         }
-        ("Date", _) => drop(Date::read(value).map_err(|invalid| invalid.0)?),
-        ("YearMonth", _) => drop(YearMonth::read(value).map_err(|invalid| invalid.0)?),
-        (name, Value::Object(fields))
-            if let Some(ExtendedType::InputObject(input)) = schema.types.get(name) =>
-        {
-            if let Some(unknown) =
-                fields.keys().find(|key| !input.fields.contains_key(key.as_str()))
-            {
-                return Err(format!("{name} has no field {}", quoted(unknown)));
-            }
-            for (key, definition) in &input.fields {
-                if let (None, Some(default)) = (fields.get(key.as_str()), &definition.default_value)
-                {
-                    fields.insert(Name::new(key), convert(default, &|_| None).unwrap_or_default());
-                }
-                let field = fields.entry(Name::new(key)).or_default();
-                self::value(field, &definition.ty, schema)
-                    .map_err(|cause| format!("field {key}: {cause}"))?;
-            }
+        (name, _) => return defined(value, name, rules),
+    }
+    Ok(())
+}
+
+/// A value of a type that the schema defines.
+fn defined(value: &mut Value, ty: &str, rules: &Rules) -> Coerced<()> {
+    if let Some(check) = rules.scalar(ty) {
+        return check(value).map_err(|invalid| invalid.0);
+    }
+    match (rules.schema.types.get(ty), &mut *value) {
+        (Some(ExtendedType::InputObject(input)), Value::Object(fields)) => {
+            object(fields, input, rules)
         }
-        (name, other) => {
-            return Err(format!("{} is not a valid {name}", quoted(&other.to_string())));
+        // Validation has checked a literal.
+        (Some(ExtendedType::Enum(_)), Value::Enum(_)) => Ok(()),
+        (Some(ExtendedType::Enum(known)), Value::String(name)) => {
+            if !known.values.contains_key(name.as_str()) {
+                let names: Vec<&str> = known.values.keys().map(|name| name.as_str()).collect();
+                return Err(format!("{} is not one of {}", quoted(name), names.join(", ")));
+            }
+            *value = Value::Enum(Name::new(name));
+            Ok(())
         }
+        (_, other) => Err(format!("{} is not a valid {ty}", quoted(&other.to_string()))),
+    }
+}
+
+/// A field that is left out and has no default stays left out.
+fn object(fields: &mut IndexMap<Name, Value>, ty: &InputObjectType, rules: &Rules) -> Coerced<()> {
+    if let Some(unknown) = fields.keys().find(|key| !ty.fields.contains_key(key.as_str())) {
+        return Err(format!("{} has no field {}", ty.name, quoted(unknown)));
+    }
+    for (key, definition) in &ty.fields {
+        if let (None, Some(default)) = (fields.get(key.as_str()), &definition.default_value) {
+            fields.insert(Name::new(key), convert(default, &|_| None).unwrap_or_default());
+        }
+        let mut left_out = Value::Null;
+        let field = fields.get_mut(key.as_str()).unwrap_or(&mut left_out);
+        value(field, &definition.ty, rules).map_err(|cause| format!("field {key}: {cause}"))?;
     }
     Ok(())
 }
@@ -72,11 +91,11 @@ pub fn value(value: &mut Value, ty: &ast::Type, schema: &Schema) -> Coerced<()> 
 pub fn literal(
     literal: &ast::Value,
     ty: &ast::Type,
-    schema: &Schema,
+    rules: &Rules,
     variable: &dyn Fn(&str) -> Option<Value>,
 ) -> Coerced<Value> {
     let mut converted = convert(literal, variable).unwrap_or_default();
-    value(&mut converted, ty, schema).map(|()| converted)
+    value(&mut converted, ty, rules).map(|()| converted)
 }
 
 /// Nothing, for a variable that was not provided: an object then leaves the field out.

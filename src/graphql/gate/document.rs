@@ -7,8 +7,8 @@ use apollo_compiler::{
 };
 use async_graphql::Pos;
 
-use super::{Refusal, expansion, too_deep};
-use crate::{config::Limits, service::Code};
+use super::{GraphqlLimits, Refusal, Work, expansion};
+use crate::{graphql::errors::Reported, service::Code};
 
 const MAX_ERRORS: usize = 10;
 const MAX_MESSAGE_BYTES: usize = 400;
@@ -16,13 +16,15 @@ const MAX_MESSAGE_BYTES: usize = 400;
 pub fn validated(
     query: &str,
     schema: &Valid<Schema>,
-    limits: &Limits,
+    limits: &GraphqlLimits,
+    work: &mut Work,
 ) -> Result<Valid<ExecutableDocument>, Refusal> {
-    let (nesting, tokens) = (limits.nesting.get(), limits.document_tokens.get());
+    let (nesting, tokens) = (limits.nesting, limits.document_tokens);
     let mut parser = Parser::new().recursion_limit(nesting).token_limit(tokens);
     let parsed = parser.parse_ast(query, "query.graphql");
+    work.add(parser.tokens_reached(), Work::DOCUMENT_PART);
     if parser.recursion_reached() > nesting {
-        return Err(too_deep(limits).into());
+        return Err(limits.too_deep().into());
     }
     if parser.tokens_reached() > tokens {
         return Err(Code::LimitExceeded
@@ -30,7 +32,7 @@ pub fn validated(
             .into());
     }
     let parsed = parsed.map_err(|invalid| refusal(Code::ParseFailed, &invalid.errors))?;
-    expansion::check(&parsed, limits)?;
+    expansion::check(&parsed, limits, work)?;
     parsed
         .to_executable_validate(schema)
         .map_err(|invalid| refusal(Code::ValidationFailed, &invalid.errors))
@@ -42,7 +44,7 @@ fn refusal(code: Code, diagnostics: &DiagnosticList) -> Refusal {
         error.message.truncate(error.message.floor_char_boundary(MAX_MESSAGE_BYTES));
         let places =
             error.locations.iter().map(|place| Pos { line: place.line, column: place.column });
-        (code.because(error.message), places.collect())
+        Reported { locations: places.collect(), ..code.because(error.message).into() }
     });
     Refusal::Invalid(errors.collect())
 }

@@ -7,23 +7,22 @@ use apollo_compiler::{
 };
 use foldhash::HashMap;
 
-use super::too_deep;
-use crate::{
-    config::Limits,
-    service::{Code, Result},
-};
+use super::{GraphqlLimits, Work};
+use crate::service::{Code, Result};
 
 /// Arguments and directives of this many bytes are as much work as one more selection.
 const BYTES_PER_SELECTION: usize = 32;
 
-pub fn check(document: &Document, limits: &Limits) -> Result<()> {
+pub fn check(document: &Document, limits: &GraphqlLimits, work: &mut Work) -> Result<()> {
     let fragments = document.definitions.iter().filter_map(Definition::as_fragment_definition);
     let fragments =
         fragments.map(|fragment| (&fragment.name, &fragment.selection_set[..])).collect();
     let mut walk = Walk { fragments, entered: Vec::new(), selections: 0, limits };
     let mut operations =
         document.definitions.iter().filter_map(Definition::as_operation_definition);
-    operations.try_for_each(|operation| walk.through(&operation.selection_set, 1))
+    let checked = operations.try_for_each(|operation| walk.through(&operation.selection_set, 1));
+    work.add(walk.selections, Work::DOCUMENT_PART);
+    checked
 }
 
 struct Walk<'a> {
@@ -31,12 +30,12 @@ struct Walk<'a> {
     /// The fragments that the walk is within.
     entered: Vec<&'a Name>,
     selections: usize,
-    limits: &'a Limits,
+    limits: &'a GraphqlLimits,
 }
 
 impl<'a> Walk<'a> {
     fn through(&mut self, selections: &'a [Selection], depth: usize) -> Result<()> {
-        let most = self.limits.document_tokens.get();
+        let most = self.limits.document_tokens;
         for selection in selections {
             self.selections += 1 + own_bytes(selection) / BYTES_PER_SELECTION;
             if self.selections > most {
@@ -44,8 +43,8 @@ impl<'a> Walk<'a> {
                     "with its fragments expanded, the document has more than {most} selections"
                 )));
             }
-            if depth.max(self.entered.len()) > self.limits.nesting.get() {
-                return Err(too_deep(self.limits));
+            if depth.max(self.entered.len()) > self.limits.nesting {
+                return Err(self.limits.too_deep());
             }
             match selection {
                 Selection::Field(field) => self.through(&field.selection_set, depth + 1)?,

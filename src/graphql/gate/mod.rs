@@ -6,26 +6,32 @@ mod coerce;
 mod cost;
 mod document;
 mod expansion;
+mod limits;
 mod persisted;
 mod plan;
 mod planner;
+mod request;
+mod rules;
+mod size;
+mod work;
 
 use std::sync::Arc;
 
-use apollo_compiler::{Schema, validation::Valid};
-use async_graphql::{Pos, Value, Variables};
+use async_graphql::{Value, Variables};
 use quick_cache::{Equivalent, Weighter, sync::Cache};
 
 pub use self::{
     bindings::Bindings,
-    plan::{Field, Plan},
+    limits::GraphqlLimits,
+    plan::{Field, Plan, Selection},
+    request::Request,
+    rules::{Rules, ScalarCheck},
+    size::{Arguments, Extent, Size},
+    work::Work,
 };
-use self::{persisted::PersistedQueries, plan::Switch};
-use super::Request;
-use crate::{
-    config::Limits,
-    service::{Call, Code, Error, Scope},
-};
+use self::{cost::Cost, persisted::PersistedQueries, plan::Switch};
+use super::errors::Reported;
+use crate::service::{Call, Code, Error, Histories, Scope};
 
 const CACHE_BYTES: u64 = 16 << 20;
 const USUAL_PLAN_BYTES: u64 = 2_048;
@@ -34,21 +40,21 @@ const USUAL_PLAN_BYTES: u64 = 2_048;
 #[derive(Debug)]
 pub enum Refusal {
     /// Its document, variables or cost.
-    Invalid(Vec<(Error, Vec<Pos>)>),
+    Invalid(Vec<Reported>),
     MutationOverGet,
 }
 
 impl From<Error> for Refusal {
     fn from(error: Error) -> Self {
-        Self::Invalid(vec![(error, Vec::new())])
+        Self::Invalid(vec![error.into()])
     }
 }
 
 /// A request that may run.
 pub struct Admitted {
-    pub plan: Arc<Plan>,
-    pub bindings: Bindings,
-    pub max_months: usize,
+    pub(super) plan: Arc<Plan>,
+    pub(super) bindings: Bindings,
+    pub(super) max_months: usize,
     /// At most this many values are in the reply.
     pub values: usize,
 }
@@ -89,20 +95,25 @@ impl Weighter<Key, Prepared> for Bytes {
 }
 
 pub struct Gate {
-    schema: Valid<Schema>,
-    limits: Limits,
+    rules: Rules,
+    limits: GraphqlLimits,
     cache: Cache<Key, Prepared, Bytes>,
     persisted: PersistedQueries,
 }
 
 impl Gate {
-    pub fn new(schema: Valid<Schema>, limits: &Limits) -> Self {
+    pub fn new(rules: Rules, limits: GraphqlLimits) -> Self {
         let cache =
             Cache::with_weighter((CACHE_BYTES / USUAL_PLAN_BYTES) as usize, CACHE_BYTES, Bytes);
-        Self { schema, limits: limits.clone(), cache, persisted: PersistedQueries::default() }
+        Self { rules, limits, cache, persisted: PersistedQueries::default() }
     }
 
-    pub fn admit(&self, request: Request<'_>, call: &Call) -> Result<Admitted, Refusal> {
+    pub fn admit(
+        &self,
+        request: Request<'_>,
+        call: &Call,
+        work: &mut Work,
+    ) -> Result<Admitted, Refusal> {
         let persisted = request.extensions.and_then(|extensions| extensions.persisted_query);
         let recalled;
         let query = match (&request.query, &persisted) {
@@ -118,7 +129,7 @@ impl Gate {
         let name =
             request.operation_name.as_ref().map(|name| &*name.0).filter(|name| !name.is_empty());
         let variables = request.variables.unwrap_or_default();
-        let plan = self.plan(query, name, &variables)?;
+        let plan = self.plan(query, name, &variables, work)?;
         if let (Some(persisted), Some(_)) = (&persisted, &request.query) {
             self.persisted.remember(persisted, query)?;
         }
@@ -127,13 +138,25 @@ impl Gate {
         }
 
         let limits = &self.limits;
-        let bindings = Bindings::new(&plan, variables, &self.schema, limits)?;
-        let (max_values, max_months) = match call.caller.scope {
-            Scope::Plain => (limits.values, limits.months),
-            _ => (limits.scoped_values, limits.scoped_months),
+        let bindings = Bindings::new(&plan, variables, &self.rules, limits, work)?;
+        let (max_values, max_months) = if call.caller.scope == Scope::Plain {
+            (limits.values, limits.months)
+        } else {
+            (limits.scoped_values, limits.scoped_months)
         };
-        let (max_values, max_months) = (max_values.get(), max_months.get());
-        let values = cost::check(&plan, &bindings, call, max_values, max_months)?;
+        let Cost { values, months, .. } = Cost::of(&plan, &bindings, call)?;
+        if values > max_values {
+            let message = format!("the request could return more than {max_values} values");
+            return Err(Code::LimitExceeded.because(message).into());
+        }
+        if months > max_months {
+            return Err(Histories::too_many_months(max_months).into());
+        }
+        work.add(values, if plan.introspects { Work::INTROSPECTED_VALUE } else { Work::VALUE });
+        work.add(months, Work::MONTH);
+        if plan.is_mutation {
+            work.add(plan.fields.len(), Work::MUTATION);
+        }
         Ok(Admitted { plan, bindings, max_months, values })
     }
 
@@ -142,6 +165,7 @@ impl Gate {
         query: &str,
         name: Option<&str>,
         variables: &Variables,
+        work: &mut Work,
     ) -> Result<Arc<Plan>, Refusal> {
         let setting = |switch: &Switch| match variables.get(&switch.variable) {
             Some(given) => *given == Value::Boolean(true),
@@ -158,9 +182,9 @@ impl Gate {
             return Ok(plan);
         }
 
-        let document = document::validated(query, &self.schema, &self.limits)?;
+        let document = document::validated(query, &self.rules.schema, &self.limits, work)?;
         let (plan, switches) =
-            planner::plan(&document, query, name, &self.schema, &self.limits, &setting)?;
+            planner::plan(&document, query, name, &self.rules, &self.limits, &setting)?;
         let (plan, key) =
             (Arc::new(plan), |settings| Key(query.into(), name.map(Box::from), settings));
         if switches.is_empty() {
@@ -171,20 +195,4 @@ impl Gate {
         }
         Ok(plan)
     }
-}
-
-fn too_deep(limits: &Limits) -> Error {
-    Code::LimitExceeded
-        .because(format!("the request nests more than {} levels deep", limits.nesting))
-}
-
-/// Fragments and variables repeat an argument at no cost in the body, so there is a bound on all
-/// arguments as they would be written out.
-fn check_argument_bytes(bytes: usize, limits: &Limits) -> Result<(), Error> {
-    let most = limits.body_bytes.get().saturating_mul(16);
-    let refusal = || {
-        Code::LimitExceeded
-            .because(format!("the request's arguments, written out, take more than {most} bytes"))
-    };
-    (bytes <= most).then_some(()).ok_or_else(refusal)
 }

@@ -6,10 +6,8 @@ use std::sync::Arc;
 use quick_cache::{Weighter, sync::Cache};
 use sha2::{Digest, Sha256};
 
-use crate::{
-    graphql::request::PersistedQuery,
-    service::{Code, Result},
-};
+use super::request::PersistedQuery;
+use crate::service::{Code, Result};
 
 const CACHE_BYTES: u64 = 4 << 20;
 const ENTRY_BYTES: u64 = 128;

@@ -1,15 +1,17 @@
 //! An operation with nothing left to interpret: fragments are expanded, skipped fields are gone,
 //! repeated fields are merged, and every argument has a value or a place to get one.
 
-use std::sync::OnceLock;
+use std::{borrow::Cow, sync::OnceLock};
 
 use apollo_compiler::{Node, ast};
 use async_graphql::{Name, Pos, Value};
 
-use super::cost::Size;
+use super::Size;
 
 pub struct Plan {
     pub is_mutation: bool,
+    /// Whether a root field is `__schema` or `__type`.
+    pub introspects: bool,
     pub fields: Vec<Field>,
     /// The first slots of a request's bindings.
     pub(super) variables: Vec<Variable>,
@@ -17,6 +19,14 @@ pub struct Plan {
     pub(super) composites: Vec<Composite>,
     /// Roughly the memory that it holds.
     pub(super) bytes: usize,
+}
+
+impl Plan {
+    /// The root fields that run together. Each mutation is answered before the next starts, so that
+    /// it shows the state that it left.
+    pub fn stages(&self) -> impl Iterator<Item = &[Field]> {
+        self.fields.chunks(if self.is_mutation { 1 } else { usize::MAX })
+    }
 }
 
 pub struct Field {
@@ -28,17 +38,42 @@ pub struct Field {
     pub opening: Box<[u8]>,
     /// All that the schema gives the field, in the schema's order.
     pub arguments: Vec<(Name, Argument)>,
-    pub children: Vec<Field>,
+    /// One for each object type that its value can have.
+    pub selections: Vec<Selection>,
     /// Its place among its type's fields, which the fast path looks up once.
     pub place: OnceLock<Option<usize>>,
-    pub(super) size: Size,
+    pub(super) is_list: bool,
+    pub(super) size: Option<Size>,
+}
+
+impl Field {
+    /// What is asked of an object that this field gave. Its type matters only under a union.
+    #[inline]
+    pub fn children(&self, type_name: fn() -> Cow<'static, str>) -> &[Self] {
+        if let [only] = &self.selections[..] {
+            return &only.fields;
+        }
+        let type_name = type_name();
+        let selection = self.selections.iter().find(|selection| *selection.on == *type_name);
+        selection.map_or(&[], |selection| &selection.fields)
+    }
+
+    pub fn is_introspection(&self) -> bool {
+        matches!(self.name.as_str(), "__schema" | "__type")
+    }
+}
+
+/// The fields that are asked of one object type.
+pub struct Selection {
+    pub on: Name,
+    pub fields: Vec<Field>,
 }
 
 pub struct Argument {
     /// Where to look first, if it comes from variables.
     pub(super) slot: Option<usize>,
-    /// The literal, else the schema's default, else null.
-    pub(super) fallback: Value,
+    /// The literal, else the schema's default.
+    pub(super) fallback: Option<Value>,
 }
 
 pub struct Variable {

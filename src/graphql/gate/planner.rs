@@ -3,7 +3,7 @@
 use std::sync::OnceLock;
 
 use apollo_compiler::{
-    ExecutableDocument, Node, Schema, ast,
+    ExecutableDocument, Node, ast,
     collections::IndexMap,
     executable::{self, DirectiveList, Selection, SelectionSet},
     validation::Valid,
@@ -11,13 +11,11 @@ use apollo_compiler::{
 use async_graphql::{Name, Pos, Value};
 
 use super::{
-    check_argument_bytes,
+    GraphqlLimits, Rules,
     coerce::{self, variables_in},
-    cost::Size,
-    plan::{Argument, Composite, Field, Plan, Switch, Variable},
+    plan::{self, Argument, Composite, Field, Plan, Switch, Variable},
 };
 use crate::{
-    config::Limits,
     domain::quoted,
     service::{Code, Result},
 };
@@ -27,8 +25,8 @@ pub fn plan(
     document: &Valid<ExecutableDocument>,
     source: &str,
     name: Option<&str>,
-    schema: &Schema,
-    limits: &Limits,
+    rules: &Rules,
+    limits: &GraphqlLimits,
     setting: &dyn Fn(&Switch) -> bool,
 ) -> Result<(Plan, Vec<Switch>)> {
     let operation = document.operations.get(name).map_err(|_| {
@@ -42,7 +40,7 @@ pub fn plan(
         let default = definition
             .default_value
             .as_ref()
-            .map(|literal| coerce::literal(literal, &definition.ty, schema, &|_| None));
+            .map(|literal| coerce::literal(literal, &definition.ty, rules, &|_| None));
         let default = default
             .transpose()
             .map_err(|cause| coerce::refusal("the default of $", &definition.name, &cause))?;
@@ -59,7 +57,7 @@ pub fn plan(
     let switches = switches(&variables);
     let mut planner = Planner {
         document,
-        schema,
+        rules,
         limits,
         line_starts: std::iter::once(0)
             .chain(source.match_indices('\n').map(|(offset, _)| offset + 1))
@@ -70,18 +68,18 @@ pub fn plan(
             .map(|switch| switch.variable.clone())
             .collect(),
         has_conditions: false,
-
         argument_bytes: 0,
         plan: Plan {
             is_mutation: operation.is_mutation(),
+            introspects: false,
             fields: Vec::new(),
             variables,
             composites: Vec::new(),
             bytes: 0,
         },
     };
-    let fields = planner.fields(&[&operation.selection_set])?;
-    if operation.is_mutation() && fields.len() > limits.mutation_fields.get() {
+    let fields = planner.fields(operation.object_type(), &[&operation.selection_set])?;
+    if operation.is_mutation() && fields.len() > limits.mutation_fields {
         return Err(Code::LimitExceeded.because(format!(
             "the request has more than {} mutation fields",
             limits.mutation_fields
@@ -89,7 +87,11 @@ pub fn plan(
     }
     let Planner { plan, argument_bytes, has_conditions, .. } = planner;
     let bytes = plan.bytes + argument_bytes + size_of_val(&plan.variables[..]);
-    Ok((Plan { fields, bytes, ..plan }, if has_conditions { switches } else { Vec::new() }))
+    let introspects = fields.iter().any(Field::is_introspection);
+    Ok((
+        Plan { fields, bytes, introspects, ..plan },
+        if has_conditions { switches } else { Vec::new() },
+    ))
 }
 
 /// Every Boolean variable counts, since which conditions are reached depends on the settings.
@@ -107,37 +109,40 @@ type Groups<'a> = IndexMap<&'a str, Vec<&'a Node<executable::Field>>>;
 
 struct Planner<'a> {
     document: &'a ExecutableDocument,
-
-    schema: &'a Schema,
-    limits: &'a Limits,
+    rules: &'a Rules,
+    limits: &'a GraphqlLimits,
     line_starts: Vec<usize>,
     switched_on: foldhash::HashSet<Name>,
     has_conditions: bool,
-
     argument_bytes: usize,
     plan: Plan,
 }
 
 impl<'a> Planner<'a> {
-    fn fields(&mut self, sets: &[&'a SelectionSet]) -> Result<Vec<Field>> {
+    /// What these selections ask of an object of one type.
+    fn fields(&mut self, object: &str, sets: &[&'a SelectionSet]) -> Result<Vec<Field>> {
         let mut groups = Groups::default();
         for set in sets {
-            self.collect(set, &mut groups);
+            self.collect(object, set, &mut groups);
         }
 
         let mut fields = Vec::with_capacity(groups.len());
         for (key, occurrences) in groups {
             let first = occurrences[0];
-            let child_sets: Vec<_> = occurrences.iter().map(|field| &field.selection_set).collect();
-            let arguments = first
-                .definition
-                .arguments
-                .iter()
-                .map(|definition| self.argument(first, definition));
+            let definition = self.rules.schema.type_field(object, &first.name);
+            let definition = definition.expect("the document is valid");
+            let arguments =
+                definition.arguments.iter().map(|argument| self.argument(first, argument));
             let arguments: Vec<_> = arguments.collect::<Result<_>>()?;
             self.argument_bytes += 3 * key.len();
-            check_argument_bytes(self.argument_bytes, self.limits)?;
+            self.limits.check_argument_bytes(self.argument_bytes)?;
             self.plan.bytes += 2 * size_of::<Field>() + size_of_val(&arguments[..]);
+            let child_sets: Vec<_> = occurrences.iter().map(|field| &field.selection_set).collect();
+            let mut selections = Vec::new();
+            for child in self.rules.possible_types(definition.ty.inner_named_type()) {
+                let fields = self.fields(child, &child_sets)?;
+                selections.push(plan::Selection { on: Name::new(child), fields });
+            }
             fields.push(Field {
                 key: Name::new(key),
                 name: Name::new(&first.name),
@@ -146,16 +151,20 @@ impl<'a> Planner<'a> {
                     .into_bytes()
                     .into(),
                 arguments,
-                children: self.fields(&child_sets)?,
+                selections,
                 place: OnceLock::new(),
-                size: Size::of(&first.definition),
+                is_list: definition.ty.is_list(),
+                size: self.rules.size(object, &first.name),
             });
         }
         Ok(fields)
     }
 
-    /// No abstract type has more than one member, so a fragment that is valid always applies.
-    fn collect(&mut self, set: &'a SelectionSet, groups: &mut Groups<'a>) {
+    fn collect(&mut self, object: &str, set: &'a SelectionSet, groups: &mut Groups<'a>) {
+        // A fragment's selections have the type of its condition.
+        if !self.rules.is_a(object, &set.ty) {
+            return;
+        }
         for selection in &set.selections {
             if self.is_left_out(selection.directives()) {
                 continue;
@@ -165,10 +174,12 @@ impl<'a> Planner<'a> {
                     groups.entry(field.response_key()).or_default().push(field)
                 }
                 Selection::InlineFragment(fragment) => {
-                    self.collect(&fragment.selection_set, groups)
+                    self.collect(object, &fragment.selection_set, groups)
                 }
-                Selection::FragmentSpread(spread) => self
-                    .collect(&self.document.fragments[&spread.fragment_name].selection_set, groups),
+                Selection::FragmentSpread(spread) => {
+                    let fragment = &self.document.fragments[&spread.fragment_name];
+                    self.collect(object, &fragment.selection_set, groups)
+                }
             }
         }
     }
@@ -217,11 +228,10 @@ impl<'a> Planner<'a> {
             }
             _ => (None, given.or(definition.default_value.as_ref())),
         };
-        let fallback = constant.map_or(Ok(Value::Null), |literal| {
-            coerce::literal(literal, ty, self.schema, &|_| None)
-        });
-        let fallback = fallback.map_err(|cause| coerce::refusal("argument ", &name, &cause))?;
-        self.argument_bytes += coerce::measure(&fallback).bytes;
+        let fallback = constant.map(|literal| coerce::literal(literal, ty, self.rules, &|_| None));
+        let fallback =
+            fallback.transpose().map_err(|cause| coerce::refusal("argument ", &name, &cause))?;
+        self.argument_bytes += coerce::measure(fallback.as_ref().unwrap_or(&Value::Null)).bytes;
         Ok((name, Argument { slot, fallback }))
     }
 

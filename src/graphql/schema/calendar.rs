@@ -2,6 +2,7 @@ use async_graphql::ID;
 
 use super::{
     day::SignDay,
+    range::RangeArguments,
     scalars::{Date, YearMonth},
     user::User,
 };
@@ -103,24 +104,16 @@ impl SignRange {
         to: Option<Day>,
         last_days: Option<i32>,
     ) -> Step<Self> {
-        // Nothing, if the range starts on the first signed day.
-        let stated = |to: Day| match (from, last_days) {
-            (Some(_), Some(_)) => {
-                Err(Invalid("lastDays replaces from; give only one of them".into()))
-            }
-            (Some(from), None) => Span::between(from, to).map(Some),
-            (None, Some(days)) => Span::ending(to, days).map(Some),
-            (None, None) => Ok(None),
-        };
-        let likely_end = to.unwrap_or(execution.call.now.today.date);
-        let likely = stated(likely_end)
-            .ok()
-            .map(|span| (span.map_or(Month::FIRST, |span| span.from.month()), likely_end.month()));
+        let range = RangeArguments { from, to, last_days };
+        let likely_today = execution.call.now.today.date;
+        let likely = range.stated(likely_today).ok().map(|span| {
+            (span.map_or(Month::FIRST, |span| span.from.month()), range.end(likely_today).month())
+        });
         let range = execution.ask(user.0, likely, |history, _| {
-            let to = to.unwrap_or(history.today().date);
-            let span = match stated(to) {
+            let today = history.today().date;
+            let span = match range.stated(today) {
                 Ok(Some(span)) => span,
-                Ok(None) => history.span_to(to)?,
+                Ok(None) => history.span_to(range.end(today))?,
                 Err(invalid) => return Ok(Err(invalid)),
             };
             Ok(Ok(Self { user, span, tally: history.tally(span)? }))

@@ -8,12 +8,11 @@ use async_graphql::{
     parser::types as ast, registry::Registry,
 };
 
-use super::user::User;
+use super::{sdl, user::User};
 use crate::{
     graphql::{
-        engine::{Execution, Federated, Input, Output, Writer, object},
+        engine::{Execution, Input, Output, Writer, object},
         gate::Field,
-        sdl,
     },
     service::{Code, Result},
 };
@@ -22,6 +21,9 @@ use crate::{
 pub const ACCOUNT_FIELDS: [&str; 3] = ["me", "user", "users"];
 /// The root fields and types that only a subgraph has.
 pub const FEDERATION_NAMES: [&str; 5] = ["_entities", "_service", "_Any", "_Entity", "_Service"];
+
+/// Whether the server is a subgraph, which decides what introspection shows.
+pub struct Federated(pub bool);
 
 pub fn is_subgraph(context: &Context<'_>) -> bool {
     context.data_unchecked::<Federated>().0

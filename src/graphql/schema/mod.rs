@@ -8,22 +8,23 @@ mod federation;
 mod make_up;
 mod mutation;
 mod query;
+mod range;
 mod rewards;
-mod scalars;
+pub(super) mod scalars;
+mod sdl;
+mod sizes;
 mod user;
 mod wallet;
 
 use async_graphql::{EmptySubscription, Schema, SchemaBuilder, ValidationMode};
 
-pub use self::{
-    federation::{ACCOUNT_FIELDS, FEDERATION_NAMES},
-    mutation::Mutation,
-    query::Query,
-    scalars::{Date, YearMonth},
-};
+pub use self::{federation::Federated, mutation::Mutation, query::Query, sdl::sdl};
+use super::gate::Rules;
 
-/// The most users, events or rungs that one field gives.
-pub const MAX_LIST: usize = 1_000;
+/// What the gate checks documents against.
+pub fn rules(federation: bool) -> anyhow::Result<Rules> {
+    Rules::new(sdl::served_schema(federation), sizes::SIZES, scalars::CHECKS)
+}
 
 pub fn builder() -> SchemaBuilder<Query, Mutation, EmptySubscription> {
     // The gate has validated and bounded every document that gets here.

@@ -42,7 +42,7 @@ async fn the_server_agrees_with_the_model(store: Store) {
     println!("SIMULATION_SEED={seed}");
     let (mut rng, resets_monthly) = (StdRng::seed_from_u64(seed), seed.is_multiple_of(2));
     let settings = format!(
-        "day_start_hour = {}\n[limits]\nrequest_burst = 1000000\n{}",
+        "day_start_hour = {}\n[limits]\nrequest_burst = 1000000\nvalues_per_second = 1000000000\n{}",
         model::DAY_START_HOUR,
         model::policy(resets_monthly)
     );

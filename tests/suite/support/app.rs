@@ -6,7 +6,7 @@ use std::{
     },
 };
 
-use daybit::{config::Config, domain::Instant, http::Server, service::Clock};
+use daybit::{app::Server, config::Config, domain::Instant, service::Clock};
 use tokio::{sync::oneshot, task::JoinHandle};
 
 use super::{Client, SECRET, Store};

@@ -12,9 +12,9 @@ pub struct Oversized {
 }
 
 impl Oversized {
-    /// Sends it as user 1, unless it needs a service.
+    /// Sends it as a user who has sent nothing else, unless it needs a service.
     pub async fn send(&self, service: &Client) -> Value {
-        let client = if self.needs_service { service.clone() } else { service.user("1") };
+        let client = if self.needs_service { service.clone() } else { service.user(self.name) };
         client.send_with(&self.query, self.variables.clone()).await
     }
 }

@@ -7,7 +7,10 @@ use apollo_compiler::{
     validation::Valid,
 };
 
-use super::schema::{ACCOUNT_FIELDS, FEDERATION_NAMES, builder};
+use super::{
+    builder,
+    federation::{ACCOUNT_FIELDS, FEDERATION_NAMES},
+};
 
 const SUBGRAPH_HEADER: &str =
     r#"extend schema @link(url: "https://specs.apollo.dev/federation/v2.3", import: ["@key"])"#;

@@ -1,0 +1,114 @@
+//! Puts the server together from its settings.
+
+use std::{net::SocketAddr, sync::Arc, time::Duration};
+
+use anyhow::{Context, bail};
+use tokio::net::TcpListener;
+
+use crate::{
+    config::Config,
+    graphql::Api,
+    http::{self, Authenticator, HttpServer, Pages, Secret, Site},
+    service::{Clock, Scope, Service},
+    store::{self, Location, Purpose},
+};
+
+const DEMO_USER: &str = "demo";
+/// The packed layout holds only numbers, and this one under any `--max-user-id`.
+const PACKED_DEMO_USER: &str = "0";
+const DEMO_TOKEN_LIFETIME: Duration = Duration::from_hours(7 * 24);
+
+/// A server that has opened its store and bound its addresses.
+pub struct Server {
+    pub address: SocketAddr,
+    pub metrics_address: Option<SocketAddr>,
+    /// Only with a generated secret, and so only on loopback.
+    pub demo_token: Option<String>,
+    listener: TcpListener,
+    metrics_listener: Option<TcpListener>,
+    http: HttpServer,
+}
+
+impl Server {
+    /// If it cannot start, the one error lists every reason.
+    pub async fn start(config: Config, clock: Arc<dyn Clock>) -> anyhow::Result<Self> {
+        let mut faults = config.faults();
+        let needs_secret = config.jwt_secret.is_none() && !config.auth.has_provider();
+        if needs_secret && !is_loopback(config.listen()).await {
+            faults.push(format!(
+                "{} is not a loopback address, so daybit will not make up a secret; set DAYBIT_JWT_SECRET (32 bytes or more) or auth.jwks_url",
+                config.listen()
+            ));
+        }
+        let pages = note(&mut faults, Pages::new(config.playground_assets.as_deref()));
+        let opened = match config.store_options() {
+            // Opening a folder would create it, for a server that is not going to start.
+            Ok(options) if faults.is_empty() || matches!(options.location, Location::Redis(_)) => {
+                note(&mut faults, store::open(&options, Purpose::Serve).await)
+            }
+            _ => None,
+        };
+        let (Some(pages), Some(mut opened), true) = (pages, opened, faults.is_empty()) else {
+            bail!("{}", faults.join("\n"));
+        };
+
+        let listener = bind("--listen", config.listen())?;
+        let metrics_listener = config
+            .metrics_listen
+            .as_deref()
+            .map(|address| bind("--metrics-listen", address))
+            .transpose()?;
+        opened.save_record().await?;
+        let secret = Secret::find_or_make(
+            config.jwt_secret.as_deref(),
+            &config.auth,
+            &config.secret_folder(),
+        )?;
+        let service = Arc::new(Service::new(&opened, config.service_options(), clock));
+        let expiry = service.now().instant.plus(DEMO_TOKEN_LIFETIME);
+        let demo_token = match secret.as_ref().filter(|_| needs_secret) {
+            Some(secret) => {
+                let mut user = DEMO_USER.parse()?;
+                if opened.record.admit(&user).is_err() {
+                    user = PACKED_DEMO_USER.parse()?;
+                }
+                Some(secret.sign(&config.auth, Some(&user), Scope::Plain, expiry)?)
+            }
+            None => None,
+        };
+        let site = Site {
+            api: Api::new(config.graphql, config.limits.graphql())?,
+            authenticator: Authenticator::new(&config.auth, secret.as_ref())?,
+            store_meter: opened.meter.clone(),
+            service,
+            pages,
+        };
+        Ok(Self {
+            address: listener.local_addr()?,
+            metrics_address: metrics_listener.as_ref().map(TcpListener::local_addr).transpose()?,
+            demo_token,
+            listener,
+            metrics_listener,
+            http: HttpServer::new(site, &config.http, config.limits.http()),
+        })
+    }
+
+    /// Serves until `shutdown`, and then until the requests that have started are answered.
+    pub async fn run(self, shutdown: impl Future<Output = ()>) {
+        self.http.run(self.listener, self.metrics_listener, shutdown).await;
+    }
+}
+
+fn note<T>(faults: &mut Vec<String>, result: anyhow::Result<T>) -> Option<T> {
+    result.map_err(|fault| faults.push(format!("{fault:#}"))).ok()
+}
+
+/// An address that does not resolve is left for binding to report.
+async fn is_loopback(address: &str) -> bool {
+    let addresses = tokio::net::lookup_host(address).await;
+    addresses.into_iter().flatten().all(|address| address.ip().to_canonical().is_loopback())
+}
+
+fn bind(flag: &str, address: &str) -> anyhow::Result<TcpListener> {
+    http::listen(address).with_context(|| format!("cannot listen on {flag} {address}"))
+}
