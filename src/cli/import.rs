@@ -41,8 +41,9 @@ impl Import {
         };
         let (service, mut opened) = settings::open(config, Purpose::Fill).await?;
         let checked = data::read_csv(&service, source, bytes, self.csv).await;
-        let checked = checked
+        let (checked, reading) = checked
             .with_context(|| format!("nothing was imported from {}", self.file.display()))?;
+        eprintln!("{reading}");
         let (rows, users, days) =
             (counted(checked.rows, "row"), counted(checked.users(), "user"), checked.days());
         if !self.dry_run {

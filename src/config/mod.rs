@@ -84,7 +84,9 @@ pub enum LogLevel {
 
 impl Config {
     pub fn read(path: &Path) -> anyhow::Result<Self> {
-        let text = std::fs::read_to_string(path).map_err(anyhow::Error::from);
+        let text = std::fs::read(path).map_err(anyhow::Error::from).and_then(|bytes| {
+            String::from_utf8(bytes).ok().context("it is not UTF-8 text; save it as UTF-8")
+        });
         text.and_then(|text| Self::parse(&text)).with_context(|| path.display().to_string())
     }
 

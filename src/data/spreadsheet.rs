@@ -1,13 +1,33 @@
-//! User ids in cells, which spreadsheets run as formulas or rewrite as numbers.
+//! Cells, and the user ids in them, which spreadsheets run as formulas or rewrite as numbers.
 //!
 //! An apostrophe marks a cell as text, as it does in a spreadsheet. A second one closes an id
 //! whose end would otherwise be trimmed away.
+
+use csv::StringRecord;
 
 use crate::domain::{Invalid, UserId, quoted};
 
 const MARK: char = '\'';
 const MISSING_VALUES: [&str; 9] =
     ["NULL", "\\N", "None", "undefined", "NaN", "inf", "Infinity", "N/A", "#N/A"];
+/// How MongoDB's tools write a value together with its type.
+const WRAPPERS: [&str; 7] =
+    ["ObjectId(", "NumberLong(", "NumberInt(", "Long(", "UUID(", "BinData(", "{\"$"];
+
+/// A cell without its padding, or the quotes that padding hid from the CSV reader.
+pub fn cell(raw: &str) -> &str {
+    if let [] | [b'!'..=b'~'] | [b'!'..=b'~', .., b'!'..=b'~'] = raw.as_bytes() {
+        return raw;
+    }
+    let trimmed = raw.trim_matches(is_padding);
+    let unquoted = trimmed.strip_prefix('"').and_then(|rest| rest.strip_suffix('"'));
+    unquoted.filter(|_| !raw.starts_with('"')).map_or(trimmed, |text| text.trim_matches(is_padding))
+}
+
+/// Empty, if the row ends before the column.
+pub fn cell_at(record: &StringRecord, column: usize) -> &str {
+    record.get(column).map_or("", cell)
+}
 
 /// The id as a CSV field that no spreadsheet runs, and that [`read_id`] reads back.
 pub fn id_field(user: &UserId) -> String {
@@ -38,7 +58,7 @@ pub fn read_id(cell: &str) -> Result<UserId, Invalid> {
     }
 }
 
-pub fn is_padding(character: char) -> bool {
+fn is_padding(character: char) -> bool {
     character.is_whitespace() || matches!(character, '\u{feff}' | '\u{200b}')
 }
 
@@ -71,6 +91,10 @@ fn damage(text: &str) -> Option<&'static str> {
     } else if !text.is_empty() && text.chars().all(|digit| matches!(digit, '0'..='9' | '０'..='９'))
     {
         Some("has full-width digits, which make it another id than the plain number")
+    } else if text.ends_with([')', '}']) && WRAPPERS.iter().any(|start| text.starts_with(start)) {
+        Some(
+            "is in a wrapper such as ObjectId(…), which is no part of the id; remove the wrappers, or export the ids as strings",
+        )
     } else if text.contains(char::REPLACEMENT_CHARACTER) {
         Some("has bytes that could not be decoded; check --encoding")
     } else {

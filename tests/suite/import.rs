@@ -1,5 +1,7 @@
 //! Files as people really save them.
 
+mod judging;
+
 use crate::support::*;
 
 const EXPECTED: [&str; 3] = ["7,2024-03-09,SIGNED", "7,2024-03-10,SIGNED", "80,2024-03-10,SIGNED"];
@@ -73,7 +75,7 @@ fn a_bad_or_ambiguous_file_is_refused_by_line_and_cause() {
         ),
         (gbk("用户ID,签到日期\n7,2024-03-09\n"), &["--encoding"]),
         (gbk("uid,date\n7,2024-03-09\n张三,2024-03-09\n"), &["line 3", "--encoding"]),
-        ("user_id,create_time,deleted\n7,2024-03-09,0\n".into(), &["\"deleted\"", "--where"]),
+        ("user_id,create_time,deleted\n7,2024-03-09,1\n".into(), &["\"deleted\"", "--where"]),
         ("user_id,date,status\n7,2024-03-09,1\n".into(), &["line 2", "--where status"]),
         (
             "user_id,date,sign_date\n7,2024-03-09,2024-03-09\n".into(),
@@ -94,9 +96,10 @@ fn a_bad_or_ambiguous_file_is_refused_by_line_and_cause() {
 fn a_dry_run_says_what_would_change_and_a_second_import_changes_nothing() {
     let daybit = in_shanghai();
     let piped = daybit.feed("import -", b"uid,date\n7,2024-03-09\n");
-    assert_eq!(
-        (&piped.stdout[..], &piped.stderr[..]),
-        (&b"Added 1 day from 1 row of 1 user; 0 already there.\n"[..], &b""[..])
+    assert_eq!(piped.stdout, b"Added 1 day from 1 row of 1 user; 0 already there.\n");
+    assert_mentions(
+        &String::from_utf8_lossy(&piped.stderr),
+        &["Took users from \"uid\", dates from \"date\"; left out 0 rows.\n"],
     );
     let file = "uid,date\n7,2024-03-09\n7,2024-03-10\n80,2024-03-10\n80,2024-03-10\n";
     assert_eq!(
@@ -130,8 +133,24 @@ async fn an_interrupted_import_is_finished_by_running_it_again() {
 #[tokio::test]
 async fn no_exported_cell_is_a_formula_and_every_id_comes_back() {
     let ids = [
-        "=1+1", "+1", "-1", "@sum", " =x", "x ", "a;=b", "a,b", "\"q\"", "'", "'a'", "o'",
-        "1.5E+10", "NULL", "007", "＝1", "用户",
+        "=1+1",
+        "+1",
+        "-1",
+        "@sum",
+        " =x",
+        "x ",
+        "a;=b",
+        "a,b",
+        "\"q\"",
+        "'",
+        "'a'",
+        "o'",
+        "1.5E+10",
+        "NULL",
+        "007",
+        "＝1",
+        "用户",
+        "ObjectId(1)",
     ];
     let (source, target) = (Store::embedded().await, Store::embedded().await);
     let app = App::on(&source, "2024-03-09").await;

@@ -3,10 +3,15 @@
 use std::{str::FromStr, sync::LazyLock};
 
 use chrono::{
-    Datelike, NaiveDate, NaiveTime,
+    Datelike, NaiveDate,
     format::{Item, Parsed, StrftimeItems, parse_and_remainder},
 };
+use jiff::{
+    Timestamp,
+    tz::{Offset, TimeZone},
+};
 
+use super::{CsvOptions, times};
 use crate::domain::{Day, Instant, Invalid, quoted};
 
 pub enum When {
@@ -30,7 +35,7 @@ impl FromStr for DateFormat {
 }
 
 impl DateFormat {
-    fn all(patterns: &[&str]) -> Vec<Self> {
+    pub fn all(patterns: &[&str]) -> Vec<Self> {
         patterns
             .iter()
             .map(|pattern| pattern.parse().expect("the built-in patterns are valid"))
@@ -38,7 +43,7 @@ impl DateFormat {
     }
 
     /// Reads the start of the text on top of `known`, and returns the rest.
-    fn read<'a>(&self, known: &Parsed, text: &'a str) -> Option<(Parsed, &'a str)> {
+    pub fn read<'a>(&self, known: &Parsed, text: &'a str) -> Option<(Parsed, &'a str)> {
         let mut parsed = known.clone();
         let rest = parse_and_remainder(&mut parsed, text, self.0.iter()).ok()?;
         Some((parsed, rest))
@@ -50,6 +55,8 @@ static YEAR_FIRST: LazyLock<Vec<DateFormat>> = LazyLock::new(|| {
         "%Y-%m-%d",
         "%Y/%m/%d",
         "%Y.%m.%d",
+        "%Y. %m. %d.",
+        "%Y 년 %m 월 %d 일",
         "%Y 年 %m 月 %d 日",
         "%Y 年 %m 月 %d 号",
         "%Y%m%d",
@@ -65,44 +72,77 @@ static NAMED_MONTH: LazyLock<Vec<DateFormat>> = LazyLock::new(|| {
         "%A, %d %B %Y",
     ])
 });
-static TIMES: LazyLock<Vec<DateFormat>> = LazyLock::new(|| {
-    DateFormat::all(&[
-        "%H:%M:%S%.f",
-        "%H:%M",
-        "%I:%M:%S%.f %p",
-        "%I:%M %p",
-        "%H时%M分%S秒",
-        "%H时%M分",
-        "%H%M%S%.f",
-    ])
-});
-static OFFSET: LazyLock<Vec<DateFormat>> = LazyLock::new(|| DateFormat::all(&[" %#z"]));
 
-pub fn read(text: &str, format: Option<&DateFormat>) -> Result<When, Invalid> {
-    if let Some(when) = format.and_then(|format| spelled(text, format)) {
-        return Ok(when);
+/// How this file's dates are read.
+pub struct Dates {
+    format: Option<DateFormat>,
+    /// Of the times that have no offset.
+    zone: Option<TimeZone>,
+}
+
+impl Dates {
+    pub fn new(options: &CsvOptions) -> Self {
+        Self { format: options.date_format.clone(), zone: options.file_time_zone.clone() }
     }
-    if let Some(date) = Day::read(text) {
-        return Ok(When::Date(date));
+
+    pub fn read(&self, text: &str) -> Result<When, Invalid> {
+        self.recognise(text).ok_or_else(|| {
+            let advice = match self.format {
+                Some(_) => "it does not fit --date-format, or is not on the calendar",
+                None if text.len() == 5 && text.parse::<u32>().is_ok() => "it may be a spreadsheet's day number; format the column as a date and save it again",
+                None if starts_with_year(text) => "it is not on the calendar, or needs --date-format",
+                None => "say how it is written with --date-format, such as %d/%m/%Y or %m/%d/%Y",
+            };
+            Invalid(format!("cannot read the date {}: {advice}", quoted(text)))
+        })
     }
-    // Seven digits, as in 2025115, could be January or November.
-    let starts_with_year =
-        matches!(text.bytes().take_while(u8::is_ascii_digit).count(), 4 | 8 | 14);
-    // A two-digit year would fit these too, and could as well be a day.
-    let has_full_year =
-        |when: &When| !matches!(when, When::Date(date) if date.month().year() < 1000);
-    let formats = if starts_with_year { &YEAR_FIRST } else { &NAMED_MONTH };
-    let found = unix_time(text)
-        .or_else(|| formats.iter().find_map(|format| spelled(text, format)).filter(has_full_year));
-    found.ok_or_else(|| {
-        let advice = match format {
-            Some(_) => "it does not fit --date-format, or is not on the calendar",
-            None if text.len() == 5 && text.parse::<u32>().is_ok() => "it may be a spreadsheet's day number; format the column as a date and save it again",
-            None if starts_with_year => "it is not on the calendar, or needs --date-format",
-            None => "say how it is written with --date-format, such as %d/%m/%Y or %m/%d/%Y",
+
+    /// Whether it reads as a day of our times, and is not just any long number.
+    pub fn could_be_recent(&self, text: &str) -> bool {
+        let date = match self.recognise(text) {
+            Some(When::Date(date)) => date,
+            Some(When::Instant(instant)) => instant.latest_date(),
+            None => return false,
         };
-        Invalid(format!("cannot read the date {}: {advice}", quoted(text)))
-    })
+        date >= Day::FIRST && date.month().year() < 2100
+    }
+
+    fn recognise(&self, text: &str) -> Option<When> {
+        if let Some(when) = self.format.as_ref().and_then(|format| self.spelled(text, format)) {
+            return Some(when);
+        }
+        if let Some(date) = Day::read(text) {
+            return Some(When::Date(date));
+        }
+        let formats = if starts_with_year(text) { &YEAR_FIRST } else { &NAMED_MONTH };
+        unix_time(text).or_else(|| formats.iter().find_map(|format| self.spelled(text, format)))
+    }
+
+    /// A date in this format, then perhaps a time, then perhaps an offset.
+    fn spelled(&self, text: &str, format: &DateFormat) -> Option<When> {
+        let (parsed, rest) = format.read(&Parsed::new(), text)?;
+        let parsed = times::read(parsed, rest)?;
+        if let Some(seconds) = parsed.timestamp() {
+            return Some(When::Instant(seconds.into()));
+        }
+        // A two-digit year fits %Y too, and could as well be a day.
+        let date: NaiveDate = parsed.to_naive_date().ok().filter(|date| date.year() >= 1000)?;
+        let clock = || Some(date.and_time(parsed.to_naive_time().ok()?).and_utc().timestamp());
+        let seconds = match (parsed.offset(), &self.zone) {
+            (Some(offset), _) => clock()? - i64::from(offset),
+            (None, Some(zone)) if parsed.hour_mod_12().is_some() => {
+                let clock = Offset::UTC.to_datetime(Timestamp::from_second(clock()?).ok()?);
+                zone.to_timestamp(clock).ok()?.as_second()
+            }
+            (None, _) => return Day::new(date.year(), date.month(), date.day()).map(When::Date),
+        };
+        Some(When::Instant(seconds.into()))
+    }
+}
+
+/// Seven digits, as in 2025115, could be January or November.
+fn starts_with_year(text: &str) -> bool {
+    matches!(text.bytes().take_while(u8::is_ascii_digit).count(), 4 | 8 | 14)
 }
 
 /// Seconds have 9 or 10 digits from 1973 to 2286, and milliseconds three more.
@@ -114,37 +154,5 @@ fn unix_time(text: &str) -> Option<When> {
         9 | 10 => Some(When::Instant(number.into())),
         13 => Some(When::Instant((number / 1_000).into())),
         _ => None,
-    }
-}
-
-/// A date in this format, then perhaps a time, then perhaps an offset.
-fn spelled(text: &str, format: &DateFormat) -> Option<When> {
-    let (parsed, rest) = format.read(&Parsed::new(), text)?;
-    let rest = rest.trim_start_matches(['T', 't', ' ', ',', '\u{a0}']);
-    let with_offset = |(parsed, rest): (Parsed, &str)| match rest.trim_start() {
-        "" => Some(parsed),
-        "UTC" | "GMT" => OFFSET[0].read(&parsed, "Z").map(|(parsed, _)| parsed),
-        offset => {
-            let (parsed, rest) = OFFSET[0]
-                .read(&parsed, offset.trim_start_matches("UTC").trim_start_matches("GMT"))?;
-            rest.is_empty().then_some(parsed)
-        }
-    };
-    let parsed = match rest {
-        "" => parsed,
-        _ => TIMES.iter().find_map(|time| with_offset(time.read(&parsed, rest)?))?,
-    };
-    if let Some(seconds) = parsed.timestamp() {
-        return Some(When::Instant(seconds.into()));
-    }
-    let date: NaiveDate = parsed.to_naive_date().ok()?;
-    match parsed.offset() {
-        None => Day::new(date.year(), date.month(), date.day()).map(When::Date),
-        Some(offset) => {
-            let time: NaiveTime = parsed.to_naive_time().ok()?;
-            Some(When::Instant(
-                (date.and_time(time).and_utc().timestamp() - i64::from(offset)).into(),
-            ))
-        }
     }
 }

@@ -4,21 +4,28 @@
 mod checked;
 mod columns;
 mod dates;
+mod filter;
+mod header;
+mod hint;
 mod lines;
+mod not_csv;
+mod options;
 mod rows;
+mod survey;
+mod table;
+mod times;
 
 use std::io::Read;
 
 use anyhow::{anyhow, bail};
-use encoding_rs::Encoding;
 use foldhash::{HashMap, HashSet};
 
 use tokio::sync::mpsc;
 
+pub use self::options::CsvOptions;
 use self::{
     checked::{CheckedFile, Days},
-    columns::Filter,
-    dates::{DateFormat, When},
+    dates::When,
     rows::Row,
 };
 use super::progress;
@@ -30,36 +37,13 @@ use crate::{
 
 const CHUNKS_AHEAD: usize = 4;
 
-/// How to read the file.
-#[derive(Clone, Default, clap::Args)]
-pub struct CsvOptions {
-    /// The column of user ids [default: found by its usual names]
-    #[arg(long, value_name = "NAME")]
-    user_column: Option<String>,
-    /// The column of dates or instants [default: found by its usual names]
-    #[arg(long, value_name = "NAME")]
-    date_column: Option<String>,
-    /// Keep only rows with this value, such as deleted=0; repeat it for more columns or values
-    #[arg(long = "where", value_name = "COLUMN=VALUE")]
-    filters: Vec<Filter>,
-    /// How dates that do not start with the year are written, such as %d/%m/%Y
-    #[arg(long, value_name = "FORMAT")]
-    date_format: Option<DateFormat>,
-    /// The file's encoding, such as gbk or utf-16le [default: utf-8]
-    #[arg(long, value_parser = encoding_named)]
-    encoding: Option<&'static Encoding>,
-}
-
-fn encoding_named(name: &str) -> Result<&'static Encoding, &'static str> {
-    Encoding::for_label_no_replacement(name.as_bytes()).ok_or("it is not the name of an encoding")
-}
-
+/// The file, and a sentence that says how it was read.
 pub async fn read_csv(
     service: &Service,
     source: impl Read + Send + 'static,
     bytes: Option<u64>,
     options: CsvOptions,
-) -> anyhow::Result<CheckedFile> {
+) -> anyhow::Result<(CheckedFile, String)> {
     let now = service.now();
     let (horizon, latest) = (service.horizon().await?.first_day(), now.instant.latest_date());
     let bar = progress::bar("Checking", "bytes", bytes);
@@ -96,8 +80,8 @@ pub async fn read_csv(
             None => {}
         }
     }
-    parser.await??;
-    Ok(CheckedFile::new(rows, months))
+    let reading = parser.await??;
+    Ok((CheckedFile::new(rows, months), reading))
 }
 
 /// The first of these days that the store does not have. An export can list a day that could not

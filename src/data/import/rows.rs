@@ -7,26 +7,36 @@ use csv::{ByteRecord, ReaderBuilder, StringRecord};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
 use super::{
-    CsvOptions,
-    columns::{Columns, cell},
-    dates::When,
-    lines::UnixLines,
+    CsvOptions, columns::Columns, dates::When, header::Header, lines::UnixLines, not_csv,
+    table::Table,
 };
-use crate::domain::UserId;
+use crate::{data::spreadsheet::cell, domain::UserId};
 
 /// The header is looked for within this much of the file.
 const HEAD_BYTES: u64 = 64 << 10;
 const CHUNK_ROWS: usize = 2_048;
 /// Read after the file. If it does not come out as a row of its own, an open quote has taken it.
 const LAST_ROW: &str = "\0";
-const ENCODING_HINT: &str =
-    "the text is not UTF-8; name its encoding, as in --encoding gbk or --encoding utf-16le";
 
 #[derive(Clone, Copy)]
 pub enum Status {
     Signed,
     MadeUp,
     Frozen,
+}
+
+impl Status {
+    /// As `export` writes it, in any case. An empty cell is a signed day.
+    pub fn named(text: &str) -> Option<Self> {
+        let names = [
+            ("SIGNED", Self::Signed),
+            ("", Self::Signed),
+            ("MADE_UP", Self::MadeUp),
+            ("MADE UP", Self::MadeUp),
+            ("FROZEN", Self::Frozen),
+        ];
+        names.iter().find(|(name, _)| name.eq_ignore_ascii_case(text)).map(|&(_, status)| status)
+    }
 }
 
 pub struct Row {
@@ -36,12 +46,12 @@ pub struct Row {
     pub status: Status,
 }
 
-/// Passes the rows to `take` a chunk at a time, until it returns false.
+/// Passes the rows to `take` a chunk at a time, until it returns false. Says how they were read.
 pub fn parse(
     source: impl Read,
     options: &CsvOptions,
     mut take: impl FnMut(Vec<Row>) -> bool,
-) -> anyhow::Result<()> {
+) -> anyhow::Result<String> {
     let decoded = DecodeReaderBytesBuilder::new()
         .encoding(options.encoding)
         .bom_override(true)
@@ -52,7 +62,7 @@ pub fn parse(
     let mut head = Vec::new();
     text.by_ref().take(HEAD_BYTES).read_to_end(&mut head)?;
     let (separator, rows_before, header) = find_header(&head, options)?;
-    let columns = Columns::find(&header, options)?;
+    let mut table = Table::new(Header::new(&header), options)?;
 
     let ending = format!("\n{LAST_ROW}\n");
     let mut reader = reader(separator, head.chain(text).chain(ending.as_bytes()));
@@ -66,7 +76,7 @@ pub fn parse(
             return Err(if error.is_io_error() {
                 error.into()
             } else {
-                anyhow!("line {last_line}: {ENCODING_HINT}")
+                anyhow!("line {last_line}: {}", not_csv::NOT_UTF8)
             });
         }
         let text = record.as_slice();
@@ -80,13 +90,9 @@ pub fn parse(
         if index <= rows_before {
             continue;
         }
-        match columns.read(&record) {
-            Ok(Some((user, when, status))) => {
-                chunk.push(Row { line: last_line, user, when, status })
-            }
+        match table.read(&record, last_line) {
+            Ok(Some(row)) => chunk.push(row),
             Ok(None) => {}
-            // Files that were joined end to end repeat their header.
-            Err(_) if record.iter().map(cell).eq(header.iter().map(cell)) => {}
             Err(cause) => {
                 // An earlier row may be bad in a way that only the taker sees.
                 take(chunk);
@@ -96,11 +102,11 @@ pub fn parse(
         if chunk.len() == CHUNK_ROWS
             && !take(std::mem::replace(&mut chunk, Vec::with_capacity(CHUNK_ROWS)))
         {
-            return Ok(());
+            bail!("the import was stopped");
         }
     }
     take(chunk);
-    Ok(())
+    table.finish(options)
 }
 
 fn reader<R: Read>(separator: u8, text: R) -> csv::Reader<R> {
@@ -115,27 +121,25 @@ fn reader<R: Read>(separator: u8, text: R) -> csv::Reader<R> {
 /// The separator, how many rows come before the header, and the header: the first row that names
 /// both columns or, for the sake of the message, the likeliest one.
 fn find_header(head: &[u8], options: &CsvOptions) -> anyhow::Result<(u8, usize, StringRecord)> {
-    let candidates = [b',', b';', b'\t'].into_iter().flat_map(|separator| {
+    let candidates = [b'|', b',', b';', b'\t'].into_iter().flat_map(|separator| {
         let records = reader(separator, head).into_byte_records().map_while(Result::ok);
         let as_text = |record: ByteRecord| StringRecord::from_byte_record_lossy(record);
         records.map(as_text).enumerate().map(move |(index, record)| (separator, index, record))
     });
     let is_filled =
         |record: &StringRecord| record.iter().filter(|text| !cell(text).is_empty()).count();
+    let recognised = |record: &StringRecord| Columns::recognised(&Header::new(record), options);
     let rank = |(_, index, record): &(u8, usize, StringRecord)| {
-        (Columns::recognised(record, options), is_filled(record).min(2), std::cmp::Reverse(*index))
+        (recognised(record), is_filled(record).min(2), std::cmp::Reverse(*index))
     };
     let found = candidates
         .filter(|(.., record)| is_filled(record) > 0)
         .max_by_key(rank)
         .context("the file is empty")?;
-    if Columns::recognised(&found.2, options) < 2 {
-        if head.starts_with(b"PK\x03\x04") || head.starts_with(b"\xD0\xCF\x11\xE0") {
-            bail!("it is a workbook or an archive; save it as CSV");
-        }
-        let is_garbled = str::from_utf8(head).is_err_and(|error| error.error_len().is_some())
-            || head.contains(&0);
-        anyhow::ensure!(!is_garbled, ENCODING_HINT);
+    // Names are matched by their letters alone, so they are recognised even in undecoded UTF-16.
+    let is_header = recognised(&found.2) == 2 && !found.2.as_slice().contains('\0');
+    if !is_header && let Some(advice) = not_csv::advice(head) {
+        bail!(advice);
     }
     Ok(found)
 }
