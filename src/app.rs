@@ -7,6 +7,7 @@ use tokio::net::TcpListener;
 
 use crate::{
     config::Config,
+    domain::Zone,
     graphql::Api,
     http::{self, Authenticator, HttpServer, Pages, Secret, Site},
     service::{Clock, Scope, Service},
@@ -24,6 +25,8 @@ pub struct Server {
     pub metrics_address: Option<SocketAddr>,
     /// Only with a generated secret, and so only on loopback.
     pub demo_token: Option<String>,
+    /// The zone of users who have none of their own, as the store records it.
+    pub time_zone: Zone,
     listener: TcpListener,
     metrics_listener: Option<TcpListener>,
     http: HttpServer,
@@ -87,6 +90,7 @@ impl Server {
             address: listener.local_addr()?,
             metrics_address: metrics_listener.as_ref().map(TcpListener::local_addr).transpose()?,
             demo_token,
+            time_zone: opened.record.time_zone.clone(),
             listener,
             metrics_listener,
             http: HttpServer::new(site, &config.http, config.limits.http()),

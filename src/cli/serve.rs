@@ -44,7 +44,9 @@ impl Serve {
             ..file
         };
         start_logging(config.log.level);
+        let location = config.location();
         let server = Server::start(config, Arc::new(SystemClock)).await?;
+        let store = format!("  Store       {}\n  Time zone   {}\n", location?, server.time_zone);
         let stop_signal = stop_signal()?;
         super::signals::leave_to_server();
         let origin = format!("http://{}", server.address);
@@ -55,7 +57,7 @@ impl Serve {
         });
         // A server whose output is closed still serves.
         let _ = super::print(format!(
-            "daybit is ready.\n  Calendar    {origin}/{fragment}\n  Playground  {origin}/playground{fragment}\n{metrics}  GraphQL     {origin}/graphql\n"
+            "daybit is ready.\n{store}  Calendar    {origin}/{fragment}\n  Playground  {origin}/playground{fragment}\n{metrics}  GraphQL     {origin}/graphql\n"
         ));
         let stop = async {
             stop_signal.await;

@@ -38,13 +38,16 @@ pub struct Settings {
     /// The highest id that the packed layout takes [default: 4294967295]
     #[arg(long, global = true, env = "DAYBIT_MAX_USER_ID", value_name = "ID")]
     max_user_id: Option<u64>,
-    /// Accept a Redis that evicts keys or has no append-only file
+    /// Accept a Redis that has no append-only file
     #[arg(long, global = true, env = "DAYBIT_ALLOW_DATA_LOSS", value_name = "BOOL", value_parser = BoolishValueParser::new())]
     #[arg(num_args = 0..=1, require_equals = true, default_missing_value = "true")]
     allow_data_loss: Option<bool>,
     /// Replace the store's recorded key template, time zone and day start; no data moves
     #[arg(long, global = true, env = "DAYBIT_RECONFIGURE", value_parser = BoolishValueParser::new())]
     reconfigure: bool,
+    /// Set a store up even though Redis has month bitmaps that it will not read
+    #[arg(long, global = true, env = "DAYBIT_IGNORE_OTHER_MONTHS", value_parser = BoolishValueParser::new())]
+    ignore_other_months: bool,
 }
 
 impl Settings {
@@ -60,6 +63,7 @@ impl Settings {
             max_user_id: self.max_user_id.or(file.max_user_id),
             allow_data_loss: self.allow_data_loss.unwrap_or(file.allow_data_loss),
             reconfigure: self.reconfigure,
+            ignore_other_months: self.ignore_other_months,
             jwt_secret,
             ..file
         })
@@ -73,12 +77,13 @@ impl Settings {
     }
 }
 
-/// A Redis that could lose data is still fit to read, not least in order to leave it.
 pub async fn open_to_read(config: &Config) -> anyhow::Result<(Service, Opened)> {
-    open(&Config { allow_data_loss: true, ..config.clone() }, Purpose::UseExisting).await
+    open(config, Purpose::Read).await
 }
 
 pub async fn open(config: &Config, purpose: Purpose) -> anyhow::Result<(Service, Opened)> {
-    let opened = store::open(&config.store_options()?, purpose).await?;
+    let options = config.store_options()?;
+    let opened = store::open(&options, purpose).await?;
+    eprintln!("Using the store {}, in the zone {}.", options.location, opened.record.time_zone);
     Ok((Service::new(&opened, config.service_options(), Arc::new(SystemClock)), opened))
 }

@@ -41,6 +41,8 @@ pub struct Config {
     #[serde(skip)]
     pub reconfigure: bool,
     #[serde(skip)]
+    pub ignore_other_months: bool,
+    #[serde(skip)]
     pub jwt_secret: Option<String>,
     pub rewards: Rewards,
     pub freezes: Freezes,
@@ -139,6 +141,7 @@ impl Config {
             time_zone: self.time_zone.clone(),
             day_start_hour: self.day_start_hour,
             reconfigure: self.reconfigure,
+            ignore_other_months: self.ignore_other_months,
             allow_data_loss: self.allow_data_loss,
             timeout: self.limits.store_timeout(),
             redis: self.redis.clone(),
@@ -153,7 +156,7 @@ impl Config {
         }
     }
 
-    fn location(&self) -> anyhow::Result<Location> {
+    pub fn location(&self) -> anyhow::Result<Location> {
         self.store
             .as_deref()
             .unwrap_or(DEFAULT_FOLDER)

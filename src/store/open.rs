@@ -1,6 +1,6 @@
 //! Opens a store, once its record and its server's settings have been found safe.
 
-use std::{path::PathBuf, str::FromStr, sync::Arc, time::Duration};
+use std::{fmt, path::PathBuf, str::FromStr, sync::Arc, time::Duration};
 
 use anyhow::{Context, bail};
 
@@ -36,6 +36,18 @@ impl FromStr for Location {
     }
 }
 
+/// Never with a password.
+impl fmt::Display for Location {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Folder(folder) => {
+                std::path::absolute(folder).as_ref().unwrap_or(folder).display().fmt(out)
+            }
+            Self::Redis(address) => address.fmt(out),
+        }
+    }
+}
+
 /// The settings that a store records are `None` where nobody has stated them.
 #[derive(Clone)]
 pub struct StoreOptions {
@@ -46,6 +58,7 @@ pub struct StoreOptions {
     pub time_zone: Option<Zone>,
     pub day_start_hour: Option<u8>,
     pub reconfigure: bool,
+    pub ignore_other_months: bool,
     pub allow_data_loss: bool,
     pub timeout: Duration,
     pub redis: RedisOptions,
@@ -55,8 +68,11 @@ pub struct StoreOptions {
 pub enum Purpose {
     Serve,
     Fill,
-    /// The only one that creates no folder, since a mistyped path must not give an empty backup.
+    /// Creates no folder, since a mistyped path must not look like an empty store.
     UseExisting,
+    /// Creates no folder either. A Redis that could lose data is still fit to read, not least in
+    /// order to leave it.
+    Read,
 }
 
 #[derive(Clone)]
@@ -82,7 +98,7 @@ pub async fn open(options: &StoreOptions, purpose: Purpose) -> anyhow::Result<Op
             if options.layout == Some(Layout::Packed) {
                 bail!("--layout packed is for Redis; the embedded store has one layout of its own");
             }
-            if purpose == Purpose::UseExisting && !folder.exists() {
+            if matches!(purpose, Purpose::UseExisting | Purpose::Read) && !folder.exists() {
                 bail!("there is no store in {}; name one with --store", folder.display());
             }
             let cannot_open = || format!("cannot open the store in {}", folder.display());
@@ -109,10 +125,7 @@ pub async fn open(options: &StoreOptions, purpose: Purpose) -> anyhow::Result<Op
         None => Record::new(options, KeyTemplate::standard(is_cluster)),
     };
     if let Some(survey) = &survey {
-        faults.extend(survey.faults(options, &record));
-        if recorded.is_none() {
-            faults.extend(survey.first_start_faults(options, &record).await?);
-        }
+        faults.extend(survey.faults(options, purpose, recorded.as_ref(), &record).await?);
     }
     if !faults.is_empty() {
         bail!("{}", faults.join("\n"));
@@ -124,11 +137,7 @@ pub async fn open(options: &StoreOptions, purpose: Purpose) -> anyhow::Result<Op
                 if purpose == Purpose::Serve { Writes::Scattered } else { Writes::InOrder };
             Arc::new(EmbeddedStore::new(database, writes, options.timeout, &meter))
         }
-        Backend::Redis(link) => {
-            let has_replicas = survey.is_some_and(|survey| survey.has_replicas());
-            let replicas = options.redis.replicas.unwrap_or(has_replicas.into());
-            Arc::new(RedisStore::new(link, &record, replicas, &meter))
-        }
+        Backend::Redis(link) => Arc::new(RedisStore::new(link, &record, &meter)),
     };
     Ok(Opened { store, record, meter, backend, stored_record })
 }

@@ -11,7 +11,7 @@ async fn start(url: &str, settings: &str) -> Result<App, String> {
 #[tokio::test]
 async fn an_unsafe_redis_is_refused_with_everything_to_change() {
     let redis =
-        Redis::start("appendonly no\nmaxmemory-policy allkeys-lru\nrename-command CONFIG \"\"")
+        Redis::start("appendonly no\nmaxmemory-policy allkeys-lru\nrename-command CONFIG SETTINGS")
             .await;
     redis.run::<()>("SADD user:sign:1:202503 theirs");
     let refusal = start(&redis.url(), "").await.err().unwrap();
@@ -22,7 +22,14 @@ async fn an_unsafe_redis_is_refused_with_everything_to_change() {
     assert_eq!(redis.keys(), ["user:sign:1:202503"]);
 
     redis.run::<()>("RENAME user:sign:1:202503 elsewhere");
-    start(&redis.url(), "allow_data_loss = true\ntime_zone = 'UTC'").await.unwrap();
+    let waived = "allow_data_loss = true\ntime_zone = 'UTC'";
+    let refusal = start(&redis.url(), waived).await.err().unwrap();
+    assert!(refusal.contains("noeviction") && !refusal.contains("appendonly"), "{refusal}");
+    redis.run::<()>("SETBIT user:sign:1:202503 0 1");
+    Daybit::at(&redis.url()).run("dump leaving.dump --time-zone UTC");
+
+    redis.run::<()>("SETTINGS SET maxmemory-policy noeviction");
+    start(&redis.url(), waived).await.unwrap();
     assert_mentions(
         &start(&redis.url(), "allow_data_loss = true\nlayout = 'packed'").await.err().unwrap(),
         &["keyed layout", "dump"],
@@ -49,10 +56,38 @@ async fn a_url_for_the_wrong_kind_of_server_says_so() {
     }
 }
 
+fn documented_rights() -> &'static str {
+    let mut quoted = include_str!("../../docs/running.md").split('`');
+    quoted.find(|text| text.starts_with("~daybit:*")).unwrap()
+}
+
+#[tokio::test]
+async fn the_documented_rights_are_enough_with_replicas_and_cannot_empty_redis() {
+    let (group, cluster) = tokio::join!(Sentinels::start(30_000), Cluster::start(true));
+    for (url, nodes, more_rights) in [
+        (group.url(), &group.nodes, ""),
+        (cluster.url(), &cluster.nodes, " +cluster|slots +cluster|nodes"),
+    ] {
+        for node in nodes {
+            node.run::<()>(&format!("ACL SETUSER app on >pw {}{more_rights}", documented_rights()));
+        }
+        let url = url.replace("//", "//app:pw@");
+        let app = start(&url, "").await.unwrap();
+        app.create_consumer("pay").await;
+        app.check_in("1").await;
+        assert_eq!(app.drain("pay").await.len(), 1);
+        assert_eq!(Daybit::at(&url).exported(), ["1,2025-03-10,SIGNED"]);
+        app.mutate("eraseUser(userId: 1) { userId }").await;
+        for command in ["FLUSHALL", "FLUSHDB", "SWAPDB 0 1", "KEYS *"] {
+            let verdict: String = nodes[0].run(&format!("ACL DRYRUN app {command}"));
+            assert_mentions(&verdict, &["no permissions"]);
+        }
+    }
+}
+
 #[tokio::test]
 async fn passwords_and_acl_users_work() {
-    let rights =
-        "~daybit:* ~user:sign:* +@read +@write +@scripting +@connection +info -flushall -flushdb";
+    let rights = documented_rights();
     let redis = Redis::start(&format!("requirepass p@ss/word\nuser app on >s3cret {rights}\nuser narrow on >s3cret {rights} -expire -mset")).await;
     let url = |login: &str| redis.url().replace("//", &format!("//{login}@")) + "/3";
     start(&url(":p%40ss%2Fword"), "").await.unwrap().check_in("1").await;
@@ -81,48 +116,17 @@ async fn passwords_and_acl_users_work() {
 
 #[tokio::test]
 async fn tls_works_with_a_private_ca_and_not_without() {
-    let folder = tempfile::tempdir().unwrap();
-    let script = "key='-newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -days 2'
-        openssl req -x509 $key -subj /CN=ca -keyout ca.key -out ca.pem &&
-        openssl req -x509 $key -subj /CN=node -keyout node.key -out node.pem -CA ca.pem -CAkey ca.key \
-            -addext subjectAltName=IP:127.0.0.1 -addext basicConstraints=CA:FALSE";
-    assert!(
-        Command::new("sh")
-            .args(["-c", script])
-            .current_dir(&folder)
-            .output()
-            .unwrap()
-            .status
-            .success()
-    );
-    let [ca, cert, key] = ["ca.pem", "node.pem", "node.key"].map(|name| folder.path().join(name));
-    let tls = |port: u16| {
-        format!(
-            "tls-port {port}\ntls-ca-cert-file {ca:?}\ntls-cert-file {cert:?}\ntls-key-file {key:?}\ntls-replication yes\n"
-        )
-    };
-    let [single, sentinel, member] = [(); 3].map(|()| free_port());
-    let _single = Redis::start(&tls(single)).await;
+    let certificates = Certificates::new("IP:127.0.0.1");
+    let [single, sentinel] = [(); 2].map(|()| free_port());
+    let _single = Redis::start(&certificates.redis_settings(single)).await;
     let _sentinel = Redis::sentinel(&format!(
         "{}requirepass watch\nsentinel monitor main 127.0.0.1 {single} 1",
-        tls(sentinel)
+        certificates.redis_settings(sentinel)
     ))
     .await;
-    let node = Redis::start(&format!(
-        "{}cluster-enabled yes\ntls-cluster yes\ncluster-port {}",
-        tls(member),
-        free_port()
-    ))
-    .await;
-    node.run::<()>("CLUSTER ADDSLOTSRANGE 0 16383");
-    eventually("the cluster is up", async || {
-        node.run::<String>("CLUSTER INFO").contains("cluster_state:ok")
-    })
-    .await;
+    let (_node, member) = certificates.cluster_of_one("cluster-announce-hostname localhost").await;
 
-    let settings = format!(
-        "[redis]\nca_file = {ca:?}\nclient_cert_file = {cert:?}\nclient_key_file = {key:?}\nsentinel_password = 'watch'"
-    );
+    let settings = certificates.settings() + "sentinel_password = 'watch'";
     let urls = [
         format!("rediss://127.0.0.1:{single}"),
         format!("rediss+sentinel://127.0.0.1:{sentinel}/main"),
@@ -138,32 +142,132 @@ async fn tls_works_with_a_private_ca_and_not_without() {
 }
 
 #[tokio::test]
-async fn a_write_its_repeat_and_its_event_wait_for_the_replica() {
-    let primary = Redis::start("").await;
-    let mut replica = Redis::start(&format!("replicaof 127.0.0.1 {}", primary.port)).await;
-    primary.has_synced_replicas(1).await;
-    let app = start(&primary.url(), "").await.unwrap();
-    app.create_consumer("pay").await;
-    app.check_in("1").await;
-    assert_eq!(replica.run::<u8>("GETBIT user:sign:1:202503 9"), 1);
-
-    replica.kill();
-    let keyed = r#"mutation { checkIn(userId: 2, idempotencyKey: "k") { status replayed } }"#;
-    for operation in [
-        keyed,
-        keyed,
-        "mutation { checkIn(userId: 2) { status } }",
-        r#"{ events(consumer: "pay") { cursor } }"#,
-    ] {
-        assert_mentions(&app.send(operation).await.to_string(), &["UNAVAILABLE", "replicas"]);
+async fn a_tls_cluster_is_reached_by_the_names_in_its_certificate() {
+    let certificates = Certificates::new("DNS:localhost");
+    let announced = "cluster-announce-hostname localhost\ncluster-announce-ip 127.0.0.2";
+    for announcement in [announced, "cluster-announce-ip 127.0.0.1"] {
+        let (_node, port) = certificates.cluster_of_one(announcement).await;
+        let url = format!("rediss+cluster://localhost:{port}");
+        let app = start(&url, &certificates.settings()).await.unwrap();
+        assert_eq!(app.check_in("1").await["status"], "CHECKED_IN");
     }
-    assert_eq!(app.streak("1").await, 1);
-    assert_eq!(
-        start(&primary.url(), "[redis]\nreplicas = 0").await.unwrap().check_in("3").await["status"],
-        "CHECKED_IN"
-    );
+}
 
-    replica.revive().await;
-    primary.has_synced_replicas(1).await;
-    assert_eq!(app.ask(keyed).await, json!({ "status": "CHECKED_IN", "replayed": true }));
+#[tokio::test]
+async fn a_redis_where_no_write_could_succeed_is_refused_with_the_way_out() {
+    let primary =
+        Redis::start("rename-command WAIT \"\"\nuser reader on >pw ~* +@all -@write").await;
+    let as_reader = primary.url().replace("//", "//reader:pw@");
+    assert_mentions(&start(&as_reader, "").await.err().unwrap(), &["may not write"]);
+    Daybit::at(&as_reader).run("export");
+
+    let _replica = primary.replica("").await;
+    let refusal = start(&primary.url(), "").await.err().unwrap();
+    assert_mentions(&refusal, &["refuses WAIT", "redis.replicas = 0"]);
+    assert_eq!(primary.keys(), [""; 0]);
+    let app = start(&primary.url(), "[redis]\nreplicas = 0").await.unwrap();
+    assert_eq!(app.check_in("1").await["status"], "CHECKED_IN");
+
+    let sharded = cluster_of_one("").await;
+    let proxy = Proxy::to(sharded.port).await;
+    proxy.hide_cluster();
+    assert_mentions(&start(&proxy.url, "").await.err().unwrap(), &["sharded", "redis+cluster://"]);
+}
+
+#[tokio::test]
+async fn connections_to_redis_are_kept_alive() {
+    const KEEPALIVE_TIMER: &str = "02:";
+    let redis = Redis::start("").await;
+    let _app = start(&redis.url(), "").await.unwrap();
+    let remote = format!("0100007F:{:04X}", redis.port);
+    eventually("the connection has a keepalive timer", async || {
+        std::fs::read_to_string("/proc/net/tcp").unwrap().lines().any(|line| {
+            let columns: Vec<&str> = line.split_whitespace().collect();
+            columns[2] == remote && columns[5].starts_with(KEEPALIVE_TIMER)
+        })
+    })
+    .await;
+}
+
+#[tokio::test]
+async fn the_server_and_every_command_name_their_store_and_zone_and_no_password() {
+    let redis = Redis::start("requirepass s3cret").await;
+    let on_redis = Daybit::at(&(redis.url().replace("//", "//:s3cret@") + "/2"));
+    let by_default = Daybit::unconfigured();
+    let folder = by_default.path("").canonicalize().unwrap().join("daybit-data");
+    for (daybit, store) in
+        [(on_redis, redis.url() + "/2"), (by_default, folder.display().to_string())]
+    {
+        daybit.write("in.csv", "user_id,date\n");
+        for command in [
+            "import in.csv --time-zone Asia/Tokyo",
+            "export",
+            "report",
+            "prune --keep-months 12",
+            "dump backup.dump",
+            "restore backup.dump",
+        ] {
+            let said = String::from_utf8(daybit.feed(command, b"").stderr).unwrap();
+            assert_mentions(&said, &[&store, "Asia/Tokyo"]);
+            assert!(!said.contains("s3cret"), "{said}");
+        }
+        let banner = &daybit.serve().banner;
+        assert_mentions(banner, &[&store, "Asia/Tokyo"]);
+        assert!(!banner.contains("s3cret"), "{banner}");
+    }
+}
+
+async fn cluster_of_one(settings: &str) -> Redis {
+    let node =
+        Redis::start(&format!("cluster-enabled yes\ncluster-port {}\n{settings}", free_port()))
+            .await;
+    node.run::<()>("CLUSTER ADDSLOTSRANGE 0 16383");
+    eventually("the cluster is up", async || {
+        node.run::<String>("CLUSTER INFO").contains("cluster_state:ok")
+    })
+    .await;
+    node
+}
+
+/// A private CA, and one certificate of its for servers and clients alike.
+struct Certificates(tempfile::TempDir);
+
+impl Certificates {
+    fn new(subject: &str) -> Self {
+        let folder = tempfile::tempdir().unwrap();
+        let script = format!(
+            "key='-newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -days 2'
+            openssl req -x509 $key -subj /CN=ca -keyout ca.key -out ca.pem &&
+            openssl req -x509 $key -subj /CN=node -keyout node.key -out node.pem -CA ca.pem -CAkey ca.key \
+                -addext subjectAltName={subject} -addext basicConstraints=CA:FALSE"
+        );
+        let made = Command::new("sh").args(["-c", &script]).current_dir(&folder).output().unwrap();
+        assert!(made.status.success());
+        Self(folder)
+    }
+
+    fn paths(&self) -> [std::path::PathBuf; 3] {
+        ["ca.pem", "node.pem", "node.key"].map(|name| self.0.path().join(name))
+    }
+
+    fn redis_settings(&self, port: u16) -> String {
+        let [ca, cert, key] = self.paths();
+        format!(
+            "tls-port {port}\ntls-ca-cert-file {ca:?}\ntls-cert-file {cert:?}\ntls-key-file {key:?}\ntls-replication yes\n"
+        )
+    }
+
+    fn settings(&self) -> String {
+        let [ca, cert, key] = self.paths();
+        format!(
+            "[redis]\nca_file = {ca:?}\nclient_cert_file = {cert:?}\nclient_key_file = {key:?}\n"
+        )
+    }
+
+    /// The node, and its TLS port.
+    async fn cluster_of_one(&self, settings: &str) -> (Redis, u16) {
+        let port = free_port();
+        let tls = self.redis_settings(port);
+        (cluster_of_one(&format!("{tls}tls-cluster yes\n{settings}")).await, port)
+    }
 }

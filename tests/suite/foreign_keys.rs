@@ -133,3 +133,43 @@ fn a_template_under_which_keys_could_collide_is_refused() {
         );
     }
 }
+
+#[tokio::test]
+async fn a_first_start_under_a_template_that_misses_the_months_is_refused() {
+    let store = Store::new(Kind::Redis).await;
+    let daybit = Daybit::at(&store.location).env("DAYBIT_TIME_ZONE", "UTC");
+    daybit.write("in.csv", "user_id,date\n");
+    set(&store, "visits:202503", b"17");
+    set(&store, "report:2025-03", b"a long text about March");
+    daybit.run("import in.csv --dry-run");
+
+    set(&store, "checkin:7:20253", &[0x80]);
+    for words in ["serve", "import in.csv", "dump out.dump", "import in.csv --layout packed"] {
+        assert_mentions(&daybit.fail(words), &["checkin:7:20253", "--ignore-other-months"]);
+    }
+    // December alone fits with either padding.
+    set(&store, "checkin:7:202412", &[0x80]);
+    let padded = "import in.csv --key-template checkin:<user>:<yyyy><MM>";
+    assert_mentions(&daybit.fail(padded), &["checkin:7:20253"]);
+    assert!(!store.nodes[0].keys().iter().any(|key| key.starts_with("daybit:")));
+
+    daybit.run("import in.csv --dry-run --key-template checkin:<user>:<yyyy><M>");
+    daybit.run("import in.csv --ignore-other-months");
+    daybit.run("import in.csv");
+}
+
+#[tokio::test]
+async fn reconfiguring_to_a_template_with_no_months_is_refused_until_they_have_moved() {
+    let (store, app) = shared_redis("2025-03-10").await;
+    app.check_in("1").await;
+    app.stop().await;
+    let daybit = Daybit::on(&store);
+    daybit.write("in.csv", "user_id,date\n");
+    let reconfigure = "import in.csv --reconfigure --key-template new:<user>:<yyyy><MM>";
+    assert_mentions(&daybit.fail(reconfigure), &["user:sign:1:202503", "moves no data"]);
+
+    store.nodes[0].run::<()>("RENAME user:sign:1:202503 new:1:202503");
+    daybit.run(reconfigure);
+    let app = App::on(&store, "2025-03-10").await;
+    assert_eq!(app.check_in("1").await["status"], "ALREADY_CHECKED_IN");
+}

@@ -28,13 +28,19 @@ pub enum Topology {
     Cluster,
 }
 
-/// A parsed URL. It prints as its hosts alone, never with its password.
+/// A parsed URL. It prints without its login.
 #[derive(Clone)]
 pub struct Address {
     pub(super) topology: Topology,
     pub(super) hosts: Vec<Host>,
     /// TLS, credentials and database, for any host.
     pub(super) settings: ConnectionInfo,
+}
+
+impl Address {
+    pub(super) fn is_tls(&self) -> bool {
+        matches!(self.settings.addr(), ConnectionAddr::TcpTls { .. })
+    }
 }
 
 impl FromStr for Address {
@@ -94,6 +100,18 @@ impl FromStr for Address {
 impl fmt::Display for Address {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         let hosts: Vec<String> = self.hosts.iter().map(Host::to_string).collect();
-        out.write_str(&hosts.join(","))
+        let hosts = hosts.join(",");
+        let transport = if self.is_tls() { "rediss" } else { "redis" };
+        match &self.topology {
+            Topology::Single => write!(out, "{transport}://{hosts}")?,
+            Topology::Cluster => write!(out, "{transport}+cluster://{hosts}")?,
+            Topology::Sentinel { primary_name } => {
+                write!(out, "{transport}+sentinel://{hosts}/{primary_name}")?
+            }
+        }
+        match self.settings.redis_settings().db() {
+            0 => Ok(()),
+            database => write!(out, "/{database}"),
+        }
     }
 }

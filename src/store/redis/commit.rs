@@ -83,14 +83,14 @@ impl CommitWorker {
     }
 
     fn request(&self, commits: &[&Commit], with_events: bool) -> Request {
-        let Shared { link, keys, replicas, .. } = &self.shared;
+        let Shared { link, keys, .. } = &self.shared;
         let mut call = Call::with_room(commits.iter().map(|commit| commit.weight()).sum());
         commits.iter().for_each(|commit| self.add(&mut call, commit, with_events));
         call.other_keys.arg(keys.consumers(self.partition)).arg(&self.memo_key);
         call.arguments.arg(with_events).arg(self.batches_sent.fetch_add(1, Ordering::Relaxed) + 1);
         call.arguments.arg(link.timeout.as_secs() + MEMO_MARGIN_SECONDS);
         let request = Request::new(keys.slot(self.partition), call.into_command(self.script));
-        request.running(self.script).writing(*replicas, link)
+        request.running(self.script).writing()
     }
 
     /// A letter for each commit.

@@ -1,23 +1,33 @@
-//! Finds out which process is the primary for each slot.
+//! Finds out which process is the primary for each slot, and tells it of its replicas.
 //!
 //! The client library's Sentinel and Cluster connections are not used: their pools take no private
 //! CA, keep a demoted primary, and resend writes for longer than a request may take.
 
-use std::{collections::HashMap, io, ops::RangeInclusive, sync::Arc, time::Duration};
-
-use deadpool_redis::redis::{
-    Cmd, ErrorKind, FromRedisValue, RedisError, RedisResult, Value, cmd, from_redis_value, pipe,
+use std::{
+    collections::{HashMap, HashSet},
+    ops::RangeInclusive,
+    sync::Arc,
+    time::{Duration, Instant},
 };
+
+use deadpool_redis::redis::RedisResult;
+use futures_util::future::join_all;
 
 use super::{
     RedisOptions,
     address::{Address, Host, Topology},
-    node::{Dialer, Lane, Node},
+    cluster::{ClusterMap, Replica},
+    dialer::Dialer,
+    node::Node,
+    replicas::Roster,
+    sentinel,
+    tls_names::TlsNames,
 };
 
 pub type Routes = Vec<(RangeInclusive<u16>, Arc<Node>)>;
 
-const ALL_SLOTS: RangeInclusive<u16> = 0..=16383;
+pub const SLOT_COUNT: u16 = 16384;
+const ALL_SLOTS: RangeInclusive<u16> = 0..=SLOT_COUNT - 1;
 
 pub struct Discovery {
     topology: Topology,
@@ -26,6 +36,9 @@ pub struct Discovery {
     guides: Vec<Arc<Node>>,
     seeds: Vec<Host>,
     nodes: HashMap<Host, Arc<Node>>,
+    tls_names: TlsNames,
+    /// The ids of Cluster nodes that have been replicas. Once promoted, they need one themselves.
+    replica_ids: HashSet<String>,
     /// How long one guide may take before the next is asked.
     patience: Duration,
 }
@@ -43,16 +56,25 @@ impl Discovery {
         };
         let guides =
             address.hosts.iter().map(|host| guide_dialer.node(host)).collect::<RedisResult<_>>()?;
-        let (topology, seeds) = (address.topology.clone(), address.hosts.clone());
-        Ok(Self { topology, dialer, guides, seeds, nodes: HashMap::new(), patience: timeout / 4 })
+        Ok(Self {
+            topology: address.topology.clone(),
+            dialer,
+            guides,
+            seeds: address.hosts.clone(),
+            nodes: HashMap::new(),
+            tls_names: TlsNames::new(address),
+            replica_ids: HashSet::new(),
+            patience: if address.topology == Topology::Single { timeout } else { timeout / 4 },
+        })
     }
 
+    /// Fails with READONLY if the primary turns out to be a replica.
     pub async fn routes(&mut self) -> RedisResult<Routes> {
         let mut attempts_left = self.guides.len();
         loop {
             let guide = self.guides[0].clone();
             let found = match self.topology.clone() {
-                Topology::Single => return Ok(vec![(ALL_SLOTS, guide)]),
+                Topology::Single => self.only_primary(guide, Roster::default()).await,
                 Topology::Sentinel { primary_name } => {
                     self.ask_sentinel(&guide, &primary_name).await
                 }
@@ -73,48 +95,48 @@ impl Discovery {
         self.guides.rotate_left(1);
     }
 
-    async fn ask_sentinel(&mut self, sentinel: &Node, primary_name: &str) -> RedisResult<Routes> {
-        let found: Option<(String, u16)> = self
-            .ask(sentinel, cmd("SENTINEL").arg("GET-MASTER-ADDR-BY-NAME").arg(primary_name))
-            .await?;
-        let (name, port) = found.ok_or_else(|| {
-            let detail = format!("{primary_name:?} at {}", sentinel.host);
-            RedisError::from((
-                ErrorKind::MasterNameNotFoundBySentinel,
-                "Sentinel knows no such primary",
-                detail,
-            ))
-        })?;
-        let primary = self.node(Host { name, port })?;
-        let role: Vec<Value> = self.ask(&primary, &cmd("ROLE")).await?;
-        if role.first() != Some(&Value::BulkString(b"master".to_vec())) {
-            return Err(
-                io::Error::other(format!("{} is no longer the primary", primary.host)).into()
-            );
-        }
-        self.nodes.retain(|host, _| *host == primary.host);
+    async fn only_primary(&self, primary: Arc<Node>, roster: Roster) -> RedisResult<Routes> {
+        primary.observe(&primary.replication(self.patience).await?)?;
+        primary.replicas().adopt(roster, Instant::now());
         Ok(vec![(ALL_SLOTS, primary)])
     }
 
+    async fn ask_sentinel(&mut self, guide: &Node, primary_name: &str) -> RedisResult<Routes> {
+        let (host, roster) = sentinel::ask(guide, primary_name, self.patience).await?;
+        let is_in_doubt = roster.is_in_doubt;
+        let primary = self.node(&host)?;
+        let routes = self.only_primary(primary, roster).await?;
+        self.nodes.retain(|known, _| *known == host);
+        if is_in_doubt {
+            self.distrust_guide();
+        }
+        Ok(routes)
+    }
+
     async fn ask_cluster_node(&mut self, guide: &Node) -> RedisResult<Routes> {
-        let ranges: Vec<Vec<Value>> = self.ask(guide, cmd("CLUSTER").arg("SLOTS")).await?;
-        let (mut routes, mut members) = (Routes::new(), Vec::new());
-        for range in ranges {
-            let mut items = range.into_iter();
-            let mut next_slot = || from_redis_value::<u16>(items.next().unwrap_or_default());
-            let slots = next_slot()?..=next_slot()?;
-            // The primary comes first, then its replicas.
-            for (rank, member) in items.enumerate() {
-                let mut parts = from_redis_value::<Vec<Value>>(member)?.into_iter();
-                let name: Option<String> = from_redis_value(parts.next().unwrap_or_default())?;
-                let name =
-                    name.filter(|name| !name.is_empty()).unwrap_or_else(|| guide.host.name.clone());
-                let host = Host { name, port: from_redis_value(parts.next().unwrap_or_default())? };
-                if rank == 0 {
-                    routes.push((slots.clone(), self.node(host.clone())?));
-                }
-                members.push(host);
+        let map = ClusterMap::ask(guide, self.patience).await?;
+        self.replica_ids.extend(map.replicas.iter().map(|replica| replica.id.clone()));
+        let mut routes = Routes::new();
+        let mut members = Vec::new();
+        for range in map.ranges {
+            let host = self.tls_names.host_of(&range.primary).await;
+            let primary = self.node(&host)?;
+            routes.push((range.slots, primary.clone()));
+            if members.contains(&host) {
+                continue;
             }
+            members.push(host);
+            let mut replicas = Vec::new();
+            for replica in map.replicas.iter().filter(|one| one.primary_id == range.primary_id) {
+                let host = self.tls_names.host_of(&replica.endpoint).await;
+                replicas.push((replica, self.node(&host)?));
+                if !replica.has_failed {
+                    members.push(host);
+                }
+            }
+            let mut roster = self.cluster_roster(&primary, &replicas).await;
+            roster.has_any |= self.replica_ids.contains(&range.primary_id);
+            primary.replicas().adopt(roster, Instant::now());
         }
         // Any member can guide from now on, even if every host in the URL goes away.
         self.guides
@@ -128,19 +150,33 @@ impl Discovery {
         Ok(routes)
     }
 
-    fn node(&mut self, host: Host) -> RedisResult<Arc<Node>> {
-        if !self.nodes.contains_key(&host) {
-            self.nodes.insert(host.clone(), self.dialer.node(&host)?);
+    async fn cluster_roster(&self, primary: &Node, replicas: &[(&Replica, Arc<Node>)]) -> Roster {
+        let mut roster = Roster { has_any: !replicas.is_empty(), ..Roster::default() };
+        let mut candidates = Vec::new();
+        for (replica, node) in replicas {
+            if replica.is_barred {
+                roster.barred.push(replica.endpoint.host.clone());
+            } else if !replica.has_failed {
+                candidates.push(node);
+            }
         }
-        Ok(self.nodes[&host].clone())
+        roster.promotable = candidates.len() as u32;
+        // One that is still fetching its copy ranks below those that follow, in an election.
+        if roster.promotable > 1 && primary.replicas().following() < roster.promotable {
+            let asked = candidates.iter().map(|node| node.replication(self.patience));
+            for info in join_all(asked).await.into_iter().flatten() {
+                if info.get("master_link_status") == "down" {
+                    roster.promotable -= 1;
+                }
+            }
+        }
+        roster
     }
 
-    async fn ask<T: FromRedisValue>(&self, node: &Node, command: &Cmd) -> RedisResult<T> {
-        let mut commands = pipe();
-        commands.add_command(command.clone());
-        let replies = tokio::time::timeout(self.patience, node.send(Lane::Main, &commands)).await;
-        let replies = replies.unwrap_or_else(|elapsed| Err(io::Error::from(elapsed).into()));
-        let reply = replies.inspect_err(|_| node.disconnect(Lane::Main))?.pop().unwrap_or_default();
-        Ok(from_redis_value(reply)?)
+    fn node(&mut self, host: &Host) -> RedisResult<Arc<Node>> {
+        if !self.nodes.contains_key(host) {
+            self.nodes.insert(host.clone(), self.dialer.node(host)?);
+        }
+        Ok(self.nodes[host].clone())
     }
 }

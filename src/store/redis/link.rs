@@ -3,12 +3,15 @@
 
 use std::{
     io,
-    sync::{Arc, Weak},
+    sync::{
+        Arc, Weak,
+        atomic::{AtomicBool, Ordering},
+    },
     time::Duration,
 };
 
 use deadpool_redis::redis::{
-    Cmd, ErrorKind, FromRedisValue, Pipeline, RedisError, RedisResult, ServerErrorKind, Value, cmd,
+    Cmd, ErrorKind, FromRedisValue, Pipeline, RedisResult, ServerErrorKind, Value, cmd,
     from_redis_value, pipe,
 };
 use parking_lot::RwLock;
@@ -18,12 +21,13 @@ use super::{
     RedisOptions,
     address::{Address, Topology},
     discovery::{Discovery, Routes},
+    miss::Miss,
     node::{Lane, Node},
     script::Script,
 };
 use crate::store::{Result, StoreError};
 
-/// A demoted primary still answers reads, so waiting for an error would mean stale calendars.
+/// A demoted primary still answers reads, and a new replica causes no error, so daybit must ask.
 const REDISCOVER_EVERY: Duration = Duration::from_millis(500);
 const FIRST_PAUSE: Duration = Duration::from_millis(2);
 const LONGEST_PAUSE: Duration = Duration::from_millis(100);
@@ -32,14 +36,14 @@ pub struct Request {
     slot: u16,
     commands: Pipeline,
     script: Option<&'static Script>,
-    replicas: u32,
+    is_write: bool,
 }
 
 impl Request {
     pub fn new(slot: u16, command: Cmd) -> Self {
-        let mut commands = Pipeline::with_capacity(2);
+        let mut commands = Pipeline::with_capacity(1);
         commands.add_command(command);
-        Self { slot, commands, script: None, replicas: 0 }
+        Self { slot, commands, script: None, is_write: false }
     }
 
     /// Names the script that the command runs, to be loaded where Redis lacks it.
@@ -47,35 +51,19 @@ impl Request {
         Self { script: Some(script), ..self }
     }
 
-    /// Makes it a write, which succeeds only once this many replicas have it.
-    pub fn writing(mut self, replicas: u32, link: &Link) -> Self {
-        if replicas > 0 {
-            let patience_ms = (link.timeout.as_millis() as u64 / 4).max(1);
-            self.commands.cmd("WAIT").arg(replicas).arg(patience_ms);
-        }
-        Self { replicas, ..self }
-    }
-
-    fn lane(&self) -> Lane {
-        if self.replicas > 0 { Lane::Waiting } else { Lane::Main }
-    }
-}
-
-/// Why one attempt failed.
-enum Miss {
-    Redis(RedisError),
-    TooFewReplicas,
-}
-
-impl From<RedisError> for Miss {
-    fn from(error: RedisError) -> Self {
-        Self::Redis(error)
+    /// Makes it succeed only once the replicas have it. The command must write something each time
+    /// that it is sent, since WAIT covers only what its own connection has written.
+    pub fn writing(self) -> Self {
+        Self { is_write: true, ..self }
     }
 }
 
 pub struct Link {
     pub timeout: Duration,
     topology: Topology,
+    /// `redis.replicas`, which takes the place of each primary's own count.
+    stated_replicas: Option<u32>,
+    has_seen_replicas: AtomicBool,
     routes: RwLock<Routes>,
     discovery: tokio::sync::Mutex<Discovery>,
 }
@@ -86,13 +74,24 @@ impl Link {
         options: &RedisOptions,
         timeout: Duration,
     ) -> anyhow::Result<Arc<Self>> {
-        let discovery = Discovery::new(address, options, timeout)?.into();
-        let topology = address.topology.clone();
-        let link = Arc::new(Self { timeout, topology, routes: RwLock::default(), discovery });
-        if link.topology != Topology::Single {
-            tokio::spawn(follow_failovers(Arc::downgrade(&link)));
-        }
+        let link = Arc::new(Self {
+            timeout,
+            topology: address.topology.clone(),
+            stated_replicas: options.replicas,
+            has_seen_replicas: false.into(),
+            routes: RwLock::default(),
+            discovery: Discovery::new(address, options, timeout)?.into(),
+        });
+        tokio::spawn(follow_failovers(Arc::downgrade(&link)));
         Ok(link)
+    }
+
+    /// Whether a read can show a write that is still waiting for replicas. It can become true later.
+    pub fn waits_for_replicas(&self) -> bool {
+        match self.stated_replicas {
+            Some(count) => count > 0,
+            None => self.has_seen_replicas.load(Ordering::Relaxed),
+        }
     }
 
     pub fn is_cluster(&self) -> bool {
@@ -111,32 +110,23 @@ impl Link {
         let (mut pause, mut cause) = (FIRST_PAUSE, StoreError::timed_out(""));
         loop {
             let mut reached = None;
-            let attempt = timeout_at(deadline, self.attempt(request, &mut reached)).await;
-            let is_broken = match &attempt {
-                Ok(Ok(_)) | Ok(Err(Miss::TooFewReplicas)) => false,
-                Ok(Err(Miss::Redis(error))) => is_transient(error) && !is_redirection(error),
-                Err(_) => true,
-            };
-            if let Some(node) = reached.filter(|_| is_broken) {
-                node.disconnect(request.lane());
-            }
-            cause = match attempt {
+            let miss = match timeout_at(deadline, self.attempt(request, &mut reached)).await {
                 Ok(Ok(reply)) => return Ok(reply),
-                Err(_) => return Err(cause),
-                Ok(Err(Miss::TooFewReplicas)) => {
-                    StoreError::new("too few replicas confirmed the write in time", "")
-                }
-                Ok(Err(Miss::Redis(error))) if matches!(error.code(), Some("ASK" | "TRYAGAIN")) => {
-                    StoreError::new("the store is moving a slot that this call needs", error)
-                }
-                Ok(Err(Miss::Redis(error))) if is_transient(&error) => StoreError::timed_out(error),
-                Ok(Err(Miss::Redis(error))) if error.code() == Some("OOM") => {
-                    return Err(StoreError::new("the store is out of memory", error));
-                }
-                Ok(Err(Miss::Redis(error))) => {
-                    return Err(StoreError::new("the store refused the call", error));
+                Ok(Err(miss)) => miss,
+                Err(_) => {
+                    if let Some((node, lane)) = reached {
+                        node.disconnect(lane);
+                    }
+                    return Err(cause);
                 }
             };
+            if let Some((node, lane)) = reached {
+                self.recover(&miss, &node, lane);
+            }
+            cause = miss.to_error();
+            if !miss.is_transient() {
+                return Err(cause);
+            }
             if Instant::now() + pause >= deadline {
                 return Err(cause);
             }
@@ -161,29 +151,32 @@ impl Link {
     async fn attempt(
         &self,
         request: &Request,
-        reached: &mut Option<Arc<Node>>,
+        reached: &mut Option<(Arc<Node>, Lane)>,
     ) -> std::result::Result<Value, Miss> {
         let node = match self.route(request.slot) {
             Some(node) => node,
             None => Box::pin(self.rediscover(request.slot)).await?,
         };
-        let node = reached.insert(node);
-        let mut sent = node.send(request.lane(), &request.commands).await;
-        if let (Err(error), Some(script)) = (&sent, request.script)
-            && error.kind() == ErrorKind::Server(ServerErrorKind::NoScript)
-        {
-            let load = pipe().cmd("SCRIPT").arg("LOAD").arg(&script.source).clone();
-            Box::pin(node.send(request.lane(), &load)).await?;
-            sent = Box::pin(node.send(request.lane(), &request.commands)).await;
-        }
-        let mut replies =
-            sent.inspect_err(|error| self.forget_route_after(error, node))?.into_iter();
-        let reply = replies.next().unwrap_or_default();
-        match replies.next() {
-            Some(Value::Int(confirmed)) if confirmed < request.replicas.into() => {
-                Err(Miss::TooFewReplicas)
+        let waits = request.is_write
+            && self.stated_replicas.unwrap_or_else(|| node.replicas().to_wait_for()) > 0;
+        let lane = if waits { Lane::waiting(request.slot) } else { Lane::MAIN };
+        let (node, _) = &*reached.insert((node, lane));
+        let send = async || {
+            if !waits {
+                return Ok(node.send(lane, &request.commands).await?.pop().unwrap_or_default());
             }
-            _ => Ok(reply),
+            let patience = self.timeout / 4;
+            Box::pin(node.write(lane, &request.commands, self.stated_replicas, patience)).await
+        };
+        match (send().await, request.script) {
+            (Err(Miss::Redis(error)), Some(script))
+                if error.kind() == ErrorKind::Server(ServerErrorKind::NoScript) =>
+            {
+                let load = pipe().cmd("SCRIPT").arg("LOAD").arg(&script.source).clone();
+                Box::pin(node.send(lane, &load)).await?;
+                Box::pin(send()).await
+            }
+            (sent, _) => sent,
         }
     }
 
@@ -192,8 +185,12 @@ impl Link {
         routes.iter().find(|(slots, _)| slots.contains(&slot)).map(|(_, node)| node.clone())
     }
 
-    fn forget_route_after(&self, error: &RedisError, node: &Node) {
-        if is_transient(error) {
+    /// Makes the next attempt connect afresh, or look for the primary again, if that could help.
+    fn recover(&self, miss: &Miss, node: &Node, lane: Lane) {
+        if miss.needs_new_connection() {
+            node.disconnect(lane);
+        }
+        if miss.needs_new_route() {
             self.routes.write().retain(|(_, routed)| routed.host != node.host);
         }
     }
@@ -202,8 +199,7 @@ impl Link {
         let mut discovery = self.discovery.lock().await;
         // Whoever held the lock may have just found it.
         if self.route(slot).is_none() {
-            let routes = discovery.routes().await?;
-            *self.routes.write() = routes;
+            self.adopt(discovery.routes().await?);
             if self.is_cluster() {
                 discovery.distrust_guide();
             }
@@ -211,29 +207,27 @@ impl Link {
         self.route(slot)
             .ok_or_else(|| io::Error::other(format!("no node serves slot {slot}")).into())
     }
+
+    fn adopt(&self, routes: Routes) {
+        if routes.iter().any(|(_, node)| node.replicas().to_wait_for() > 0) {
+            self.has_seen_replicas.store(true, Ordering::Relaxed);
+        }
+        *self.routes.write() = routes;
+    }
 }
 
 async fn follow_failovers(link: Weak<Link>) {
     loop {
         sleep(REDISCOVER_EVERY).await;
         let Some(link) = link.upgrade() else { return };
-        // While nobody can say, the last known primaries are the best guess.
-        if let Ok(routes) = link.discovery.lock().await.routes().await {
-            *link.routes.write() = routes;
+        let mut discovery = link.discovery.lock().await;
+        match discovery.routes().await {
+            Ok(routes) => link.adopt(routes),
+            Err(error) if error.kind() == ErrorKind::Server(ServerErrorKind::ReadOnly) => {
+                link.routes.write().clear()
+            }
+            // While nobody can say, the last known primaries are the best guess.
+            Err(_) => {}
         }
     }
-}
-
-fn is_redirection(error: &RedisError) -> bool {
-    use ServerErrorKind::{Ask, ClusterDown, Moved, TryAgain};
-    matches!(error.kind(), ErrorKind::Server(Moved | Ask | TryAgain | ClusterDown))
-}
-
-/// Whether the same command may succeed a moment later, perhaps on another node.
-fn is_transient(error: &RedisError) -> bool {
-    use ServerErrorKind::{BusyLoading, MasterDown, NoScript, ReadOnly};
-    is_redirection(error)
-        || error.is_io_error()
-        || matches!(error.kind(), ErrorKind::Server(BusyLoading | MasterDown | ReadOnly | NoScript))
-        || matches!(error.code(), Some("UNBLOCKED" | "BUSY"))
 }

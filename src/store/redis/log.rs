@@ -44,7 +44,7 @@ pub async fn move_cursors(
         (partition, (consumer, target))
     };
     let request = request(shared, &script::MOVE_CURSORS, "move", &moves, split);
-    run(shared, request.writing(shared.replicas, &shared.link)).await
+    run(shared, request.writing()).await
 }
 
 fn request<T, A: ToRedisArgs>(

@@ -1,18 +1,26 @@
 //! The Redis store: a single server, Sentinel or Cluster.
 
 mod address;
+mod cluster;
 mod commit;
+mod dialer;
 mod discovery;
+mod info;
 mod keys;
 mod link;
 mod log;
+mod miss;
 mod node;
+mod other_months;
 mod read;
 mod record;
+mod replicas;
 mod scan;
 mod script;
+mod sentinel;
 mod survey;
 mod template;
+mod tls_names;
 
 use std::{collections::BTreeMap, path::PathBuf, sync::Arc};
 
@@ -45,7 +53,6 @@ pub struct RedisOptions {
 struct Shared {
     link: Arc<Link>,
     keys: Arc<Keys>,
-    replicas: u32,
     meter: Meter,
 }
 
@@ -63,9 +70,9 @@ pub struct RedisStore {
 }
 
 impl RedisStore {
-    pub fn new(link: &Arc<Link>, record: &Record, replicas: u32, meter: &Meter) -> Self {
+    pub fn new(link: &Arc<Link>, record: &Record, meter: &Meter) -> Self {
         let keys = Arc::new(Keys::new(record));
-        let shared = Shared { link: link.clone(), keys, replicas, meter: meter.clone() };
+        let shared = Shared { link: link.clone(), keys, meter: meter.clone() };
         let shard = |partition| {
             let commits = |script| CommitWorker::new(shared.clone(), partition, script);
             Shard {
@@ -139,7 +146,7 @@ impl Store for RedisStore {
     }
 
     fn reads_ahead_of_durability(&self) -> bool {
-        self.shared.replicas > 0
+        self.shared.link.waits_for_replicas()
     }
 
     fn scan(&self) -> BoxStream<'_, Result<Vec<Listed>>> {

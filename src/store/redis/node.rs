@@ -1,134 +1,177 @@
 //! The connections to one Redis process.
 
-use std::sync::Arc;
+use std::{
+    io,
+    time::{Duration, Instant},
+};
 
-use anyhow::Context;
 use deadpool_redis::{
     Connection, Manager, Pool, PoolError,
     redis::{
-        AsyncConnectionConfig, Client, ClientTlsConfig, ConnectionAddr, ConnectionInfo, Pipeline,
-        RedisConnectionInfo, RedisResult, TlsCertificates, Value, aio::MultiplexedConnection,
-        io::tcp::TcpSettings,
+        ErrorKind, FromRedisValue, Pipeline, RedisError, RedisResult, ServerErrorKind, Value,
+        aio::MultiplexedConnection, from_redis_value, pipe,
     },
 };
-use parking_lot::Mutex;
+use parking_lot::{Mutex, MutexGuard};
 
-use super::{RedisOptions, address::Host};
+use super::{address::Host, discovery::SLOT_COUNT, info::Info, miss::Miss, replicas::Replicas};
+use crate::store::Partition;
 
-/// Writes that wait for replicas have a connection of their own, since WAIT blocks it.
+/// One of a node's connections, which is opened when it is first used.
 #[derive(Clone, Copy)]
-pub enum Lane {
-    Main,
-    Waiting,
+pub struct Lane(usize);
+
+impl Lane {
+    pub const MAIN: Self = Self(0);
+    const COUNT: usize = 1 + Partition::COUNT;
+
+    /// WAIT blocks its connection, so each partition's share of the slots has one to wait on.
+    pub fn waiting(slot: u16) -> Self {
+        Self(1 + usize::from(slot) * Partition::COUNT / usize::from(SLOT_COUNT))
+    }
 }
 
-/// How to connect to any host of one deployment.
-#[derive(Clone)]
-pub struct Dialer(ConnectionInfo);
-
-impl Dialer {
-    pub fn new(settings: &ConnectionInfo, options: &RedisOptions) -> anyhow::Result<Self> {
-        let read = |name: &str, path: &Option<std::path::PathBuf>| {
-            let read = |path: &std::path::Path| {
-                std::fs::read(path)
-                    .with_context(|| format!("cannot read redis.{name} {}", path.display()))
-            };
-            path.as_deref().map(read).transpose()
-        };
-        let root_cert = read("ca_file", &options.ca_file)?;
-        let client_cert = read("client_cert_file", &options.client_cert_file)?;
-        let client_tls = match (client_cert, read("client_key_file", &options.client_key_file)?) {
-            (Some(client_cert), Some(client_key)) => {
-                Some(ClientTlsConfig { client_cert, client_key })
-            }
-            (None, None) => None,
-            _ => anyhow::bail!("redis.client_cert_file and redis.client_key_file go together"),
-        };
-        let settings = settings.clone().set_tcp_settings(TcpSettings::default().set_nodelay(true));
-        if root_cert.is_none() && client_tls.is_none() {
-            return Ok(Self(settings));
-        }
-        let client = Client::build_with_tls(settings, TlsCertificates { client_tls, root_cert })
-            .context("the [redis] certificate files need a rediss:// URL and PEM contents")?;
-        Ok(Self(client.get_connection_info().clone()))
-    }
-
-    /// Sentinels share the transport, and have credentials of their own.
-    pub fn for_sentinels(&self, options: &RedisOptions) -> Self {
-        let mut login = RedisConnectionInfo::default();
-        if let Some(username) = &options.sentinel_username {
-            login = login.set_username(username);
-        }
-        if let Some(password) = &options.sentinel_password {
-            login = login.set_password(password);
-        }
-        Self(self.0.clone().set_redis_settings(login))
-    }
-
-    pub fn node(&self, host: &Host) -> RedisResult<Arc<Node>> {
-        let mut address = self.0.addr().clone();
-        if let ConnectionAddr::Tcp(name, port) | ConnectionAddr::TcpTls { host: name, port, .. } =
-            &mut address
-        {
-            (*name, *port) = (host.name.clone(), host.port);
-        }
-        // Each call has one deadline, which covers connecting and every retry.
-        let config =
-            AsyncConnectionConfig::new().set_connection_timeout(None).set_response_timeout(None);
-        let manager = Manager::new_with_config(self.0.clone().set_addr(address), config)?;
-        let pool = Pool::builder(manager)
-            .max_size(2)
-            .build()
-            .expect("a pool without time-outs needs no runtime");
-        Ok(Arc::new(Node {
-            host: host.clone(),
-            pool,
-            lanes: Default::default(),
-            connecting: Default::default(),
-        }))
-    }
+/// Connections are multiplexed, and each checkout costs a PING, so a lane keeps its own.
+#[derive(Default)]
+struct Held {
+    connection: Mutex<Option<Connection>>,
+    connecting: tokio::sync::Mutex<()>,
 }
 
 pub struct Node {
     pub host: Host,
     pool: Pool,
-    /// Connections are multiplexed, and each checkout costs a PING, so a lane keeps its own.
-    lanes: [Mutex<Option<Connection>>; 2],
-    connecting: tokio::sync::Mutex<()>,
+    lanes: [Held; Lane::COUNT],
+    replicas: Mutex<Replicas>,
+    /// It changes when another process takes over the address.
+    replication_id: Mutex<String>,
 }
 
 impl Node {
+    pub fn new(host: Host, manager: Manager) -> Self {
+        let pool = Pool::builder(manager).max_size(Lane::COUNT).build();
+        Self {
+            host,
+            pool: pool.expect("a pool without time-outs needs no runtime"),
+            lanes: std::array::from_fn(|_| Held::default()),
+            replicas: Mutex::default(),
+            replication_id: Mutex::default(),
+        }
+    }
+
+    pub fn replicas(&self) -> MutexGuard<'_, Replicas> {
+        self.replicas.lock()
+    }
+
     /// The reply to each command, or the first error among them.
     pub async fn send(&self, lane: Lane, commands: &Pipeline) -> RedisResult<Vec<Value>> {
+        exchange(&mut self.connection(lane).await?, commands).await
+    }
+
+    /// Sends one command, and returns its reply once the replicas have what it wrote.
+    pub async fn write(
+        &self,
+        lane: Lane,
+        command: &Pipeline,
+        stated_replicas: Option<u32>,
+        patience: Duration,
+    ) -> Result<Value, Miss> {
         let mut connection = self.connection(lane).await?;
-        let replies = connection.send_packed_commands(commands, 0, commands.len()).await?;
-        let checked = |reply| match reply {
-            Value::ServerError(error) => Err(error.into()),
-            reply => Ok(reply),
-        };
-        replies.into_iter().map(checked).collect()
+        let mut wanted = stated_replicas.unwrap_or_else(|| self.replicas().to_wait_for());
+        let mut commands = command.clone();
+        let mut reply = None;
+        loop {
+            commands.cmd("WAIT").arg(wanted).arg((patience.as_millis() as u64).max(1));
+            commands.cmd("INFO").arg("replication");
+            let mut replies = exchange(&mut connection, &commands).await?;
+            let info: Info = from_redis_value(replies.pop().unwrap_or_default())?;
+            let confirmed: u32 = from_redis_value(replies.pop().unwrap_or_default())?;
+            reply = reply.or(replies.pop());
+            self.observe(&info)?;
+            if confirmed < wanted {
+                return Err(Miss::TooFewReplicas { primary: self.host.clone(), confirmed, wanted });
+            }
+            if stated_replicas.is_some() || self.replicas().have_write(confirmed, &info) {
+                return Ok(reply.unwrap_or_default());
+            }
+            // A replica has just joined, or one that cannot be promoted was the quickest.
+            wanted = confirmed + 1;
+            commands.clear();
+        }
+    }
+
+    /// For questions about the deployment. Whatever goes wrong, the next call connects afresh.
+    pub async fn ask<T: FromRedisValue>(
+        &self,
+        commands: &Pipeline,
+        patience: Duration,
+    ) -> RedisResult<T> {
+        let replies = tokio::time::timeout(patience, self.send(Lane::MAIN, commands)).await;
+        let replies = replies.unwrap_or_else(|elapsed| Err(io::Error::from(elapsed).into()));
+        Ok(from_redis_value(Value::Array(replies.inspect_err(|_| self.disconnect_all())?))?)
+    }
+
+    pub async fn replication(&self, patience: Duration) -> RedisResult<Info> {
+        let (info,) = self.ask(pipe().cmd("INFO").arg("replication"), patience).await?;
+        Ok(info)
+    }
+
+    /// Takes in its `INFO replication`, and fails unless it is still a primary.
+    pub fn observe(&self, info: &Info) -> RedisResult<()> {
+        // A failover behind one name leaves the open connections on the old primary.
+        if info.is_replica() {
+            self.disconnect_all();
+            let kind = ErrorKind::Server(ServerErrorKind::ReadOnly);
+            return Err(RedisError::from((kind, "this is a replica", self.host.to_string())));
+        }
+        let mut known_id = self.replication_id.lock();
+        if *known_id != info.get("master_replid") {
+            if !known_id.is_empty() {
+                self.disconnect_all();
+            }
+            *known_id = info.get("master_replid").to_owned();
+        }
+        self.replicas().observe(info, Instant::now());
+        Ok(())
     }
 
     /// Closes a lane's connection for good, once the calls that are using it have ended.
     pub fn disconnect(&self, lane: Lane) {
-        drop(self.lanes[lane as usize].lock().take().map(Connection::take));
+        drop(self.lanes[lane.0].connection.lock().take().map(Connection::take));
+    }
+
+    fn disconnect_all(&self) {
+        (0..Lane::COUNT).for_each(|index| self.disconnect(Lane(index)));
     }
 
     async fn connection(&self, lane: Lane) -> RedisResult<MultiplexedConnection> {
-        let held = || self.lanes[lane as usize].lock().as_deref().cloned();
+        let lane = &self.lanes[lane.0];
+        let held = || lane.connection.lock().as_deref().cloned();
         if let Some(connection) = held() {
             return Ok(connection);
         }
-        let _alone = self.connecting.lock().await;
+        let _alone = lane.connecting.lock().await;
         if let Some(connection) = held() {
             return Ok(connection);
         }
         let pooled = Box::pin(self.pool.get()).await.map_err(|error| match error {
             PoolError::Backend(error) => error,
-            other => std::io::Error::other(other.to_string()).into(),
+            other => io::Error::other(other.to_string()).into(),
         })?;
         let connection = MultiplexedConnection::clone(&pooled);
-        *self.lanes[lane as usize].lock() = Some(pooled);
+        *lane.connection.lock() = Some(pooled);
         Ok(connection)
     }
+}
+
+async fn exchange(
+    connection: &mut MultiplexedConnection,
+    commands: &Pipeline,
+) -> RedisResult<Vec<Value>> {
+    let replies = connection.send_packed_commands(commands, 0, commands.len()).await?;
+    let checked = |reply| match reply {
+        Value::ServerError(error) => Err(error.into()),
+        reply => Ok(reply),
+    };
+    replies.into_iter().map(checked).collect()
 }

@@ -13,9 +13,9 @@ use smallvec::SmallVec;
 
 use super::{
     Shared,
+    info::Info,
     keys::{BUCKET_ROWS, Found, PAGE_ROWS, SLOT_BITS},
     link::{Link, Request},
-    survey::Info,
 };
 use crate::{
     domain::{Month, UserId},

@@ -40,6 +40,13 @@ impl KeyTemplate {
         text.parse().expect("the standard templates are valid")
     }
 
+    /// The same template with `<M>` for `<MM>` or the reverse. The two agree from October to December.
+    pub(super) fn with_other_padding(&self) -> Option<Self> {
+        let (own, other) =
+            if self.text.contains("<MM>") { ("<MM>", "<M>") } else { ("<M>", "<MM>") };
+        self.text.replace(own, other).parse().ok()
+    }
+
     /// Whether Cluster would put the key in its partition's slot, whatever braces an id has.
     pub(super) fn has_partition_tag(&self) -> bool {
         let before_user = self.text.split("<user>").next().unwrap_or_default();

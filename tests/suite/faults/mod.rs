@@ -1,7 +1,9 @@
 //! Things break under write load. Afterwards every answered write is there exactly once; bits,
 //! wallets and events agree; and the server has recovered by itself.
 
+mod failovers;
 mod load;
+mod replicas;
 
 use std::{process::Command, time::Duration};
 
@@ -53,50 +55,6 @@ async fn the_link_is_cut_between_a_commit_and_its_reply() {
         proxy.cut_next_commit();
         eventually("the link is cut", async || proxy.has_made_its_cuts()).await;
     }
-    load.verify().await;
-}
-
-#[tokio::test(flavor = "multi_thread")]
-async fn sentinel_fails_over() {
-    let mut group = Sentinels::start(1_500).await;
-    let daybit = Daybit::at(&group.url());
-    let server = daybit.serve();
-    let load = Load::start(&server).await;
-    for sentinel in &group.sentinels {
-        eventually("the Sentinels know each other", async || {
-            let primary: std::collections::HashMap<String, String> =
-                sentinel.run("SENTINEL MASTER main");
-            primary["num-other-sentinels"] == "2" && primary["num-slaves"] == "1"
-        })
-        .await;
-    }
-    group.nodes[0].kill();
-    eventually("the replica is promoted", async || {
-        group.nodes[1].run::<String>("INFO replication").contains("role:master")
-    })
-    .await;
-    group.sentinels[0].kill();
-    // Writes need a replica again, which the old primary becomes.
-    group.nodes[0].revive().await;
-    load.verify().await;
-}
-
-#[tokio::test(flavor = "multi_thread")]
-async fn a_cluster_fails_over() {
-    let mut cluster = Cluster::start(true).await;
-    let daybit = Daybit::at(&cluster.url());
-    let server = daybit.serve();
-    let load = Load::start(&server).await;
-    cluster.nodes[0].kill();
-    eventually("the replica is promoted", async || {
-        cluster.nodes[3].run::<String>("INFO replication").contains("role:master")
-    })
-    .await;
-    eventually("reads work without the node in the URL", async || {
-        server.bare("GET", "/readyz").send().await.unwrap().status() == 200
-    })
-    .await;
-    cluster.nodes[0].revive().await;
     load.verify().await;
 }
 

@@ -1,13 +1,19 @@
-use std::sync::Arc;
+use std::{sync::Arc, time::Duration};
 
+use futures_util::FutureExt;
 use parking_lot::Mutex;
 use tokio::{
     io::{AsyncReadExt, AsyncWriteExt},
     net::{TcpListener, TcpStream},
 };
 
+/// daybit asks this twice a second, whatever it is asked itself.
+const POLL: &[u8] = b"*2\r\n$4\r\nINFO\r\n$11\r\nreplication\r\n";
+
 #[derive(Default)]
 struct State {
+    port: u16,
+    hides_cluster: bool,
     sent: Vec<u8>,
     round_trips: usize,
     is_frozen: bool,
@@ -23,15 +29,15 @@ pub struct Proxy {
 
 impl Proxy {
     pub async fn to(port: u16) -> Self {
-        let (listener, state) =
-            (TcpListener::bind("127.0.0.1:0").await.unwrap(), Arc::<Mutex<State>>::default());
+        let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
+        let state = Arc::new(Mutex::new(State { port, ..State::default() }));
         let proxy = Self {
             url: format!("redis://{}", listener.local_addr().unwrap()),
             state: state.clone(),
         };
         tokio::spawn(async move {
             while let Ok((client, _)) = listener.accept().await {
-                tokio::spawn(relay(client, port, state.clone()));
+                tokio::spawn(relay(client, state.clone()));
             }
         });
         proxy
@@ -48,6 +54,16 @@ impl Proxy {
             String::from_utf8_lossy(&std::mem::take(&mut state.sent)).into(),
             std::mem::take(&mut state.round_trips),
         )
+    }
+
+    /// Sends new connections elsewhere and leaves the open ones, as a change in DNS does.
+    pub fn repoint(&self, port: u16) {
+        self.state.lock().port = port;
+    }
+
+    /// Makes a Cluster node pass for a single server, as some managed services do.
+    pub fn hide_cluster(&self) {
+        self.state.lock().hides_cluster = true;
     }
 
     /// While frozen, nothing gets through and nothing is closed.
@@ -69,7 +85,8 @@ impl Proxy {
     }
 }
 
-async fn relay(mut client: TcpStream, port: u16, state: Arc<Mutex<State>>) -> std::io::Result<()> {
+async fn relay(mut client: TcpStream, state: Arc<Mutex<State>>) -> std::io::Result<()> {
+    let port = state.lock().port;
     let mut redis = TcpStream::connect(("127.0.0.1", port)).await?;
     client.set_nodelay(true)?;
     redis.set_nodelay(true)?;
@@ -77,32 +94,51 @@ async fn relay(mut client: TcpStream, port: u16, state: Arc<Mutex<State>>) -> st
     let (mut awaits_reply, mut is_commit) = (false, false);
     loop {
         tokio::select! {
-                   length = client.read(&mut up) => {
-                       let bytes = &up[..length?];
-                       while state.lock().is_frozen {
-        state.lock().is_holding_bytes = true;
-                           tokio::time::sleep(std::time::Duration::from_millis(5)).await;
-                       }
-                       if bytes.is_empty() {
-                           return Ok(());
-                       }
-                       is_commit |= bytes.windows(7).any(|window| window == b":commit");
-                       state.lock().sent.extend(bytes);
-                       state.lock().round_trips += usize::from(!std::mem::replace(&mut awaits_reply, true));
-                       redis.write_all(bytes).await?;
-                   }
-                   length = redis.read(&mut down) => {
-                       let bytes = &down[..length?];
-                       awaits_reply = false;
-                       if std::mem::take(&mut is_commit) && !bytes.starts_with(b"-") && state.lock().commits_to_cut > 0 {
-                           state.lock().commits_to_cut -= 1;
-                           return Ok(());
-                       }
-                       if bytes.is_empty() {
-                           return Ok(());
-                       }
-                       client.write_all(bytes).await?;
-                   }
-               }
+            length = client.read(&mut up) => {
+                let bytes = &up[..length?];
+                let is_counted = bytes != POLL;
+                while state.lock().is_frozen {
+                    state.lock().is_holding_bytes |= is_counted || has_more(&client);
+                    tokio::time::sleep(Duration::from_millis(5)).await;
+                }
+                if bytes.is_empty() {
+                    return Ok(());
+                }
+                is_commit |= bytes.windows(7).any(|window| window == b":commit");
+                if is_counted {
+                    let mut state = state.lock();
+                    state.sent.extend(bytes);
+                    state.round_trips += usize::from(!std::mem::replace(&mut awaits_reply, true));
+                }
+                redis.write_all(bytes).await?;
+            }
+            length = redis.read(&mut down) => {
+                let bytes = &mut down[..length?];
+                awaits_reply = false;
+                let answers_commit = std::mem::take(&mut is_commit) && !bytes.starts_with(b"-");
+                if answers_commit && state.lock().commits_to_cut > 0 {
+                    state.lock().commits_to_cut -= 1;
+                    return Ok(());
+                }
+                if bytes.is_empty() {
+                    return Ok(());
+                }
+                if state.lock().hides_cluster {
+                    hide_cluster(bytes);
+                }
+                client.write_all(bytes).await?;
+            }
+        }
+    }
+}
+
+fn has_more(client: &TcpStream) -> bool {
+    client.peek(&mut [0]).now_or_never().is_some()
+}
+
+fn hide_cluster(reply: &mut [u8]) {
+    let field = b"cluster_enabled:";
+    if let Some(start) = reply.windows(field.len()).position(|window| window == field) {
+        reply[start + field.len()] = b'0';
     }
 }

@@ -1,4 +1,5 @@
 use std::{
+    collections::HashMap,
     fs,
     process::{Child, Command, Stdio},
 };
@@ -22,6 +23,13 @@ impl Redis {
     pub async fn start(settings: &str) -> Self {
         let safe = "appendonly yes\nsave \"\"\nrepl-diskless-sync-delay 0";
         Self::launch(&format!("{safe}\n{settings}"), &[]).await
+    }
+
+    /// A replica that is in sync by the time that it is returned.
+    pub async fn replica(&self, settings: &str) -> Self {
+        let replica = Self::start(&format!("replicaof 127.0.0.1 {}\n{settings}", self.port)).await;
+        replica.follows(self).await;
+        replica
     }
 
     pub async fn sentinel(settings: &str) -> Self {
@@ -49,6 +57,13 @@ impl Redis {
             child.kill().unwrap();
             child.wait().unwrap();
         }
+    }
+
+    /// Stops the process and leaves its connections open, as a machine that loses power does.
+    pub fn freeze(&self, is_frozen: bool) {
+        let process = self.child.as_ref().unwrap().id().to_string();
+        let signal = if is_frozen { "-STOP" } else { "-CONT" };
+        assert!(Command::new("kill").args([signal, &process]).status().unwrap().success());
     }
 
     pub async fn revive(&mut self) {
@@ -87,6 +102,23 @@ impl Redis {
         keys
     }
 
+    pub fn is_primary(&self) -> bool {
+        let info = self.try_run::<String>(&["INFO", "replication"]);
+        info.is_ok_and(|info| info.contains("role:master"))
+    }
+
+    /// Waits until the primary has heard this replica confirm a write.
+    pub async fn follows(&self, primary: &Self) {
+        let online = format!("port={},state=online,offset=", self.port);
+        eventually("the replica follows its primary", async || {
+            // Outside Cluster, a message goes to the replicas as a write does, and leaves no key.
+            primary.run::<()>("PUBLISH tests hello");
+            let info: String = primary.run("INFO replication");
+            info.split_once(&online).is_some_and(|(_, offset)| !offset.starts_with('0'))
+        })
+        .await;
+    }
+
     pub async fn has_synced_replicas(&self, count: usize) {
         eventually("the replicas are in sync", async || {
             self.run::<String>("INFO replication").matches("state=online").count() == count
@@ -101,23 +133,44 @@ impl Drop for Redis {
     }
 }
 
-/// A primary, its replica and three Sentinels.
+/// A primary, its replicas and three Sentinels.
 pub struct Sentinels {
-    pub nodes: [Redis; 2],
+    pub nodes: Vec<Redis>,
     pub sentinels: Vec<Redis>,
 }
 
 impl Sentinels {
+    /// With one replica.
     pub async fn start(down_after_ms: u32) -> Self {
+        Self::with_replicas(down_after_ms, &[""]).await
+    }
+
+    /// `replicas` has the settings of each.
+    pub async fn with_replicas(down_after_ms: u32, replicas: &[&str]) -> Self {
         let primary = Redis::start("").await;
-        let replica = Redis::start(&format!("replicaof 127.0.0.1 {}", primary.port)).await;
-        primary.has_synced_replicas(1).await;
+        let mut nodes = join_all(replicas.iter().map(|settings| primary.replica(settings))).await;
         let settings = format!(
             "sentinel monitor main 127.0.0.1 {} 2\nsentinel down-after-milliseconds main {down_after_ms}\nsentinel failover-timeout main 3000",
             primary.port
         );
         let sentinels = join_all([(); 3].map(|()| Redis::sentinel(&settings))).await;
-        Self { nodes: [primary, replica], sentinels }
+        nodes.insert(0, primary);
+        Self { nodes, sentinels }
+    }
+
+    /// Waits until a failover is possible: each Sentinel knows the others, and every replica.
+    pub async fn are_ready(&self) {
+        for sentinel in &self.sentinels {
+            eventually("the Sentinels know everyone", async || {
+                let others: Vec<HashMap<String, String>> = sentinel.run("SENTINEL SENTINELS main");
+                let replicas: Vec<HashMap<String, String>> = sentinel.run("SENTINEL REPLICAS main");
+                let linked = replicas.iter().filter(|replica| {
+                    replica["flags"] == "slave" && replica["master-link-status"] == "ok"
+                });
+                others.len() == 2 && linked.count() == self.nodes.len() - 1
+            })
+            .await;
+        }
     }
 
     pub fn url(&self) -> String {
@@ -127,19 +180,25 @@ impl Sentinels {
     }
 }
 
-/// Three primaries and then, if asked for, a replica of each.
+/// Three primaries, and then their replicas.
 pub struct Cluster {
     pub nodes: Vec<Redis>,
 }
 
 impl Cluster {
+    /// With a replica of each primary, or with none.
     pub async fn start(with_replicas: bool) -> Self {
-        let timeout_ms = if with_replicas { 2_000 } else { 15_000 };
-        let bus_ports: Vec<u16> =
-            (0..if with_replicas { 6 } else { 3 }).map(|_| free_port()).collect();
+        Self::with_replicas(if with_replicas { &[0, 1, 2] } else { &[] }, |_| String::new()).await
+    }
+
+    /// `primaries` has the index of each replica's primary, and `extra` gives each node's settings.
+    pub async fn with_replicas(primaries: &[usize], extra: impl Fn(usize) -> String) -> Self {
+        let timeout_ms = if primaries.is_empty() { 15_000 } else { 2_000 };
+        let bus_ports: Vec<u16> = (0..3 + primaries.len()).map(|_| free_port()).collect();
         let settings: Vec<String> = bus_ports
             .iter()
-            .map(|port| format!("cluster-enabled yes\ncluster-port {port}\ncluster-node-timeout {timeout_ms}\ncluster-replica-validity-factor 0"))
+            .enumerate()
+            .map(|(index, port)| format!("cluster-enabled yes\ncluster-port {port}\ncluster-node-timeout {timeout_ms}\ncluster-replica-validity-factor 0\nrepl-ping-replica-period 1\n{}", extra(index)))
             .collect();
         let nodes = join_all(settings.iter().map(|settings| Redis::start(settings))).await;
         for (index, (node, range)) in
@@ -153,13 +212,15 @@ impl Cluster {
                 node.run::<()>(&format!("CLUSTER MEET 127.0.0.1 {} {bus_port}", earlier.port));
             }
         }
-        for (primary, replica) in nodes.iter().zip(&nodes[3..]) {
-            let id: String = primary.run("CLUSTER MYID");
+        for (&primary, replica) in primaries.iter().zip(&nodes[3..]) {
+            let id: String = nodes[primary].run("CLUSTER MYID");
             eventually("the replica knows its primary", async || {
                 replica.try_run::<()>(&["CLUSTER", "REPLICATE", &id]).is_ok()
             })
             .await;
-            primary.has_synced_replicas(1).await;
+        }
+        for (&primary, replica) in primaries.iter().zip(&nodes[3..]) {
+            replica.follows(&nodes[primary]).await;
         }
         for node in &nodes {
             eventually("the cluster is up", async || {
