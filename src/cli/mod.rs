@@ -3,6 +3,7 @@
 mod dump;
 mod export;
 mod import;
+mod log;
 mod prune;
 mod report;
 mod restore;

@@ -1,17 +1,9 @@
-use std::{
-    io::{self, IsTerminal},
-    path::PathBuf,
-    sync::Arc,
-};
+use std::{io, path::PathBuf, sync::Arc};
 
 use clap::Args;
-use tracing::Level;
 
-use crate::{
-    app::Server,
-    config::{Config, LogLevel},
-    service::SystemClock,
-};
+use super::log::Log;
+use crate::{app::Server, config::Config, service::SystemClock};
 
 #[derive(Args)]
 pub struct Serve {
@@ -43,7 +35,13 @@ impl Serve {
             playground_assets: self.playground_assets.or(file.playground_assets),
             ..file
         };
-        start_logging(config.log.level);
+        let log = Log::start(config.log.level);
+        let result = Self::serve(config).await;
+        log.flush().await;
+        result
+    }
+
+    async fn serve(config: Config) -> anyhow::Result<()> {
         let location = config.location();
         let server = Server::start(config, Arc::new(SystemClock)).await?;
         let store = format!("  Store       {}\n  Time zone   {}\n", location?, server.time_zone);
@@ -66,30 +64,6 @@ impl Serve {
         server.run(stop).await;
         Ok(())
     }
-}
-
-/// JSON lines, unless a person is watching.
-fn start_logging(level: LogLevel) {
-    use tracing_subscriber::{
-        Layer, filter::Targets, fmt, layer::SubscriberExt, util::SubscriberInitExt,
-    };
-    let level = match level {
-        LogLevel::Error => Level::ERROR,
-        LogLevel::Warn => Level::WARN,
-        LogLevel::Info => Level::INFO,
-        LogLevel::Debug => Level::DEBUG,
-    };
-    let lines = fmt::layer().with_writer(io::stderr).with_target(false).log_internal_errors(false);
-    let lines = if io::stderr().is_terminal() {
-        lines.boxed()
-    } else {
-        lines.json().flatten_event(true).boxed()
-    };
-    // Only our own lines are known to hold no secret.
-    tracing_subscriber::registry()
-        .with(lines)
-        .with(Targets::new().with_target("daybit", level))
-        .init();
 }
 
 #[cfg(unix)]

@@ -1,12 +1,6 @@
 //! GraphQL over HTTP, and the connections under it.
 
-use std::time::Duration;
-
 use sha2::{Digest, Sha256};
-use tokio::{
-    io::{AsyncReadExt, AsyncWriteExt},
-    net::TcpStream,
-};
 
 use crate::support::*;
 
@@ -14,28 +8,6 @@ const NEW_MEDIA: &str = "application/graphql-response+json";
 
 async fn status(request: reqwest::RequestBuilder) -> u16 {
     request.send().await.unwrap().status().as_u16()
-}
-
-async fn connect(app: &App, first_bytes: &str) -> TcpStream {
-    let mut stream = TcpStream::connect(app.origin.trim_start_matches("http://")).await.unwrap();
-    stream.write_all(first_bytes.as_bytes()).await.unwrap();
-    stream
-}
-
-async fn until_closed(mut stream: TcpStream) -> String {
-    let mut text = String::new();
-    tokio::time::timeout(Duration::from_secs(60), stream.read_to_string(&mut text))
-        .await
-        .unwrap()
-        .unwrap();
-    text
-}
-
-fn head(app: &App, length_header: &str) -> String {
-    format!(
-        "POST /graphql HTTP/1.1\r\nhost: a\r\nauthorization: Bearer {}\r\ncontent-type: application/json\r\n{length_header}\r\n\r\n",
-        app.token()
-    )
 }
 
 #[tokio::test]
@@ -77,6 +49,10 @@ async fn statuses_follow_the_media_type() {
             400,
             "{body}"
         );
+    }
+    for (encoding, expected) in [("gzip", 415), ("br", 415), ("identity", 200)] {
+        let request = post("{ __typename }").header("content-encoding", encoding);
+        assert_eq!(status(request).await, expected, "{encoding}");
     }
     assert_eq!(status(app.bare("PUT", "/graphql")).await, 405);
 }
@@ -154,10 +130,10 @@ async fn only_listed_origins_may_call_from_a_browser() {
 async fn slow_and_idle_connections_are_closed() {
     let (_store, app) = App::embedded("[http]\ntimeout_seconds = 1").await;
     let (silent, half_head, half_body, idle) = (
-        connect(&app, "").await,
-        connect(&app, "POST /graphql HTTP/1.1\r\nhost").await,
-        connect(&app, &(head(&app, "content-length: 100") + "{")).await,
-        connect(&app, "GET /healthz HTTP/1.1\r\nhost: a\r\n\r\n").await,
+        app.connect("").await,
+        app.connect("POST /graphql HTTP/1.1\r\nhost").await,
+        app.connect(&(app.head("content-length: 100") + "{")).await,
+        app.connect("GET /healthz HTTP/1.1\r\nhost: a\r\n\r\n").await,
     );
     assert!(!until_closed(silent).await.contains("200"));
     assert!(!until_closed(half_head).await.contains("200"));
@@ -168,17 +144,18 @@ async fn slow_and_idle_connections_are_closed() {
 #[tokio::test]
 async fn a_body_without_a_length_is_bounded_too() {
     let (_store, app) = App::embedded("[limits]\nbody_bytes = 100").await;
+    let pieces = "9\r\n{\"query\":\r\nf\r\n\"{__typename}\"}\r\n0\r\n\r\n";
+    let head = app.head("transfer-encoding: chunked\r\nconnection: close");
+    assert_mentions(&until_closed(app.connect(&(head + pieces)).await).await, &["\"Query\""]);
     let chunks = format!("40\r\n{}\r\n", " ".repeat(0x40)).repeat(2);
-    let stream = connect(&app, &(head(&app, "transfer-encoding: chunked") + &chunks)).await;
+    let stream = app.connect(&(app.head("transfer-encoding: chunked") + &chunks)).await;
     assert_mentions(&until_closed(stream).await, &["413", "LIMIT_EXCEEDED", "100 bytes"]);
 }
 
 #[tokio::test]
 async fn overload_is_shed_with_a_clear_error() {
     let (_store, app) = App::embedded("[limits]\nconcurrent_requests = 1").await;
-    let waiting = head(&app, "content-length: 100\r\nexpect: 100-continue");
-    let mut holder = connect(&app, &waiting).await;
-    assert!(holder.read(&mut [0; 64]).await.unwrap() > 0);
+    let holder = app.hold_a_place().await;
     assert_mentions(&app.send("{ __typename }").await.to_string(), &["UNAVAILABLE", "overloaded"]);
     drop(holder);
     eventually("there is room again", async || {
@@ -187,9 +164,13 @@ async fn overload_is_shed_with_a_clear_error() {
     .await;
 
     let (_store, app) = App::embedded("[limits]\nconnections = 1").await;
-    let _holder = connect(&app, "").await;
+    let _holder = app.connect("").await;
     assert_mentions(
-        &until_closed(connect(&app, "GET / HTTP/1.1\r\n\r\n").await).await,
+        &until_closed(app.connect("GET / HTTP/1.1\r\n\r\n").await).await,
         &["503", "1 connections"],
+    );
+    assert_eq!(
+        [status(app.bare("GET", "/healthz")).await, status(app.bare("GET", "/readyz")).await],
+        [200, 503]
     );
 }

@@ -1,6 +1,9 @@
 //! Health, metrics, logs and shutdown.
 
-use std::process::Command;
+use std::{
+    process::{Command, Stdio},
+    time::Duration,
+};
 
 use crate::support::*;
 
@@ -74,6 +77,7 @@ async fn logs_are_json_with_a_request_id_and_no_secret() {
     redis.kill();
     assert_eq!(send("from-the-proxy").await, "from-the-proxy");
 
+    eventually("the line is written", async || daybit.log().contains("from-the-proxy")).await;
     let lines: Vec<Value> =
         daybit.log().lines().map(|line| serde_json::from_str(line).unwrap()).collect();
     assert_eq!(
@@ -99,6 +103,23 @@ async fn sigterm_lets_a_started_request_finish() {
     eventually("the server is stopping", async || daybit.log().contains("stopping")).await;
     proxy.freeze(false);
     assert_eq!(check_in.await.unwrap()["status"], "CHECKED_IN");
+    eventually("the server has ended", async || server.child.try_wait().unwrap().is_some()).await;
+    assert!(server.child.wait().unwrap().success());
+}
+
+#[tokio::test]
+async fn a_log_that_nobody_reads_stops_neither_requests_nor_shutdown() {
+    let store = Store::embedded().await;
+    let daybit = Daybit::on(&store).configured("[log]\nlevel = 'debug'");
+    let mut server = daybit.serve_logging_to(Stdio::piped());
+    // Several times what a pipe holds.
+    let requests = async {
+        for _ in 0..1_500 {
+            server.ask("{ __typename }").await;
+        }
+    };
+    tokio::time::timeout(Duration::from_secs(90), requests).await.expect("the server hangs");
+    assert!(Command::new("kill").arg(server.child.id().to_string()).status().unwrap().success());
     eventually("the server has ended", async || server.child.try_wait().unwrap().is_some()).await;
     assert!(server.child.wait().unwrap().success());
 }

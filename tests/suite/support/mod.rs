@@ -5,6 +5,7 @@ mod client;
 mod oversized;
 mod process;
 mod proxy;
+mod raw;
 mod redis;
 mod store;
 
@@ -19,6 +20,7 @@ pub use client::{Client, SECRET, code, sign, token};
 pub use oversized::{numbered, oversized};
 pub use process::*;
 pub use proxy::Proxy;
+pub use raw::{status_of, until_closed};
 pub use redis::{Cluster, Redis, Sentinels};
 pub use serde_json::{Value, json};
 pub use store::{Kind, Store};

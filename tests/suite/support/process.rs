@@ -112,6 +112,10 @@ impl Daybit {
     /// Always on the same port, so that clients find it again after a restart.
     pub fn serve(&self) -> Process {
         let log = fs::File::options().create(true).append(true).open(self.path("log")).unwrap();
+        self.serve_logging_to(log.into())
+    }
+
+    pub fn serve_logging_to(&self, log: Stdio) -> Process {
         let mut child = self
             .command(&format!("--listen 127.0.0.1:{}", self.port))
             .stdout(Stdio::piped())
