@@ -2,6 +2,7 @@
 //! It needs Linux, two CPUs, redis-server, redis-cli and taskset, and all its traffic is on loopback.
 
 mod bench;
+mod bystander;
 mod data;
 mod events;
 mod limits;
@@ -36,6 +37,11 @@ enum Benchmark {
     Events,
     /// How quickly oversized requests are refused, and at what memory
     Limits,
+    /// Another user's waits, and the server's memory, while one user sends costly requests
+    Bystander {
+        #[arg(default_value_t = 20)]
+        seconds: u64,
+    },
     /// Import against `redis-cli --pipe`, and the other commands
     Data {
         #[arg(default_values = ["1000000", "10000000"])]
@@ -58,6 +64,7 @@ async fn main() {
         Benchmark::Requests { only } => requests::run(&only).await,
         Benchmark::Events => events::run().await,
         Benchmark::Limits => limits::run().await,
+        Benchmark::Bystander { seconds } => bystander::run(seconds).await,
         Benchmark::Data { rows } => data::run(&rows).await,
         Benchmark::Memory => memory::run().await,
         Benchmark::Scale => scale::run().await,
