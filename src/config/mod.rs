@@ -14,7 +14,7 @@ use serde::Deserialize;
 pub use self::limits::Limits;
 use crate::{
     domain::{Freezes, MakeUps, Policy, Rewards, Zone},
-    graphql::GraphqlOptions,
+    graphql::{GraphqlLimits, GraphqlOptions},
     http::{AuthOptions, HttpOptions},
     service::ServiceOptions,
     store::{KeyTemplate, Layout, Location, RedisOptions, StoreOptions},
@@ -40,6 +40,8 @@ pub struct Config {
     pub max_user_id: Option<u64>,
     #[serde(skip)]
     pub reconfigure: bool,
+    #[serde(skip)]
+    pub ignore_other_months: bool,
     #[serde(skip)]
     pub jwt_secret: Option<String>,
     pub rewards: Rewards,
@@ -93,7 +95,9 @@ pub enum LogLevel {
 
 impl Config {
     pub fn read(path: &Path) -> anyhow::Result<Self> {
-        let text = std::fs::read_to_string(path).map_err(anyhow::Error::from);
+        let text = std::fs::read(path).map_err(anyhow::Error::from).and_then(|bytes| {
+            String::from_utf8(bytes).ok().context("it is not UTF-8 text; save it as UTF-8")
+        });
         text.and_then(|text| Self::parse(&text)).with_context(|| path.display().to_string())
     }
 
@@ -119,8 +123,8 @@ impl Config {
         if self.day_start_hour.is_some_and(|hour| hour > 23) {
             faults.push("day_start_hour must be from 0 to 23".into());
         }
-        if self.limits.nesting.get() > Limits::MAX_NESTING {
-            faults.push(format!("limits.nesting must be at most {}", Limits::MAX_NESTING));
+        if self.limits.nesting.get() > GraphqlLimits::MAX_NESTING {
+            faults.push(format!("limits.nesting must be at most {}", GraphqlLimits::MAX_NESTING));
         }
         faults
     }
@@ -148,6 +152,7 @@ impl Config {
             ledger_enabled: self.ledger.enabled,
             ledger_keep_months: self.ledger.keep_months,
             reconfigure: self.reconfigure,
+            ignore_other_months: self.ignore_other_months,
             allow_data_loss: self.allow_data_loss,
             timeout: self.limits.store_timeout(),
             redis: self.redis.clone(),
@@ -162,7 +167,7 @@ impl Config {
         }
     }
 
-    fn location(&self) -> anyhow::Result<Location> {
+    pub fn location(&self) -> anyhow::Result<Location> {
         self.store
             .as_deref()
             .unwrap_or(DEFAULT_FOLDER)

@@ -10,7 +10,7 @@ use crate::support::*;
 async fn with_no_settings_it_serves_a_demo_user_and_keeps_their_days() {
     let daybit = Daybit::unconfigured();
     let server = daybit.serve();
-    let demo = server.banner.split("#token=").nth(1).unwrap().lines().next().unwrap().to_owned();
+    let demo = demo_token(&server).to_owned();
     assert_eq!(server.with_token(&demo).mutate("checkIn { status }").await["status"], "CHECKED_IN");
     let secret = std::fs::metadata(daybit.path("daybit-data/jwt-secret")).unwrap();
     assert_eq!(secret.permissions().mode() & 0o777, 0o600);
@@ -22,6 +22,19 @@ async fn with_no_settings_it_serves_a_demo_user_and_keeps_their_days() {
     assert_eq!(with("--user 7 --expires-in 2d").ask("{ me { id } }").await["id"], "7");
     assert_eq!(with("--read").wallet("demo").await, [1, 0, 0]);
     assert_eq!(with("--service").give("demo", "points: 1").await, "ADJUSTED");
+}
+
+#[tokio::test]
+async fn the_demo_user_is_one_that_the_packed_layout_holds() {
+    let store = Store::new(Kind::Packed).await;
+    let daybit = Daybit::unconfigured().configured(&store.settings());
+    let server = daybit.serve();
+    let demo = server.with_token(demo_token(&server));
+    assert_eq!(demo.mutate("checkIn { status }").await["status"], "CHECKED_IN");
+}
+
+fn demo_token(server: &Process) -> &str {
+    server.banner.split("#token=").nth(1).unwrap().lines().next().unwrap()
 }
 
 #[test]
@@ -171,4 +184,23 @@ fn it_explains_itself() {
     for shell in ["bash", "zsh", "fish"] {
         assert_mentions(&daybit.run(&format!("completions {shell}")), &["keep-months"]);
     }
+}
+
+/// A container's first process starts out ignoring SIGTERM, as this one does.
+#[test]
+fn sigterm_stops_a_command_that_would_ignore_it() {
+    use std::{io::Write, process};
+    let daybit = Daybit::unconfigured();
+    let mut child = process::Command::new("/bin/sh")
+        .args(["-c", r#"trap '' TERM; exec "$0" restore -"#, env!("CARGO_BIN_EXE_daybit")])
+        .env_clear()
+        .current_dir(daybit.path("."))
+        .stdin(process::Stdio::piped())
+        .spawn()
+        .unwrap();
+    // More than a pipe holds, so the command is running once this is written.
+    child.stdin.as_ref().unwrap().write_all(&vec![0; 1 << 20]).unwrap();
+    let kill = format!("kill {}", child.id());
+    assert!(process::Command::new("/bin/sh").args(["-c", &kill]).status().unwrap().success());
+    assert_eq!(child.wait().unwrap().code(), Some(143));
 }
