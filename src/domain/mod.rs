@@ -1,40 +1,40 @@
-//! What a day, a streak and a point are. Everything here is pure: the time and the policy are
+//! What a day, a streak and a point are. Everything here is pure: the time and the programme are
 //! arguments, and a rule that lacks a month says so with a [`Need`] instead of reading it.
+//!
+//! | Folder | Has |
+//! | --- | --- |
+//! | `time` | dates, months, zones and sets of days |
+//! | `programme` | a definition, how it may change, and the days that it excuses |
+//! | `user` | what is remembered of a user |
+//! | `calendar` | what that means: statuses, streaks, milestones, scores |
+//! | [`writes`] | a function for each change, which decides it and stores nothing |
 
-mod account;
-mod bitmap;
 mod calendar;
-mod change;
-mod check_in;
-mod day;
 mod event;
-mod history;
-mod make_up;
-mod milestone;
-mod month;
-mod policy;
-mod streak;
-mod upkeep;
+#[cfg(test)]
+mod example;
+mod programme;
+mod time;
+mod user;
 mod user_id;
 mod wallet;
-mod zone;
+pub mod writes;
 
-pub use account::{Account, Marks, Pruned};
-pub use bitmap::MonthBits;
-pub use calendar::{DayStatus, MonthView, Span, Tally};
-pub use change::{Change, Decision, Removal};
-pub use check_in::{CheckIn, CheckInStatus, Reward};
-pub use day::Day;
-pub use event::{Event, EventKind};
-pub use history::{History, Need};
-pub use make_up::{MakeUp, MakeUpStatus};
-pub use milestone::{Milestone, MilestoneKind};
-pub use month::Month;
-pub use policy::{Freezes, MakeUps, Policy, Rewards};
-pub use streak::Run;
+pub use calendar::{
+    Calendar, DayStatus, ExcuseKind, MonthView, Placings, Run, StreakBreak, Streaks, Tally,
+};
+pub use event::{Event, EventKind, Setting};
+pub use programme::{
+    Board, Definition, Excuse, Excuses, Freezes, MakeUps, Milestone, MilestoneKind, Programme,
+    ProgrammeId, RestPeriod, Rewards, UserAction,
+};
+pub use time::{Day, DayRule, Instant, Month, MonthBits, Now, Span, Spans, Today, Weekday, Zone};
+pub use user::{
+    History, Marks, MonthPoints, Months, Need, Participant, Profile, Pruned, PrunedDays, Standing,
+    Track, Travel,
+};
 pub use user_id::UserId;
 pub use wallet::{AdjustStatus, Wallet, WalletChange};
-pub use zone::{DayRule, Instant, Now, Today, Zone};
 
 /// A value that is not what its type requires. The text names the cause.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -47,4 +47,15 @@ pub fn quoted(text: &str) -> String {
     let shown = &text[..text.floor_char_boundary(MAX_BYTES)];
     let ellipsis = if shown.len() < text.len() { "…" } else { "" };
     format!("{shown:?}{ellipsis}")
+}
+
+/// Refuses a name that is empty, too long, or has a control character.
+pub fn check_name(what: &str, text: &str, max_bytes: usize) -> Result<(), Invalid> {
+    if text.is_empty() || text.len() > max_bytes || text.contains(char::is_control) {
+        return Err(Invalid(format!(
+            "{what} is 1 to {max_bytes} bytes with no control character, and {} is not",
+            quoted(text)
+        )));
+    }
+    Ok(())
 }

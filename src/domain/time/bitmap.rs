@@ -1,8 +1,8 @@
-use std::ops::{BitAnd, BitOr, BitOrAssign, Sub};
+use std::ops::{BitAnd, BitOr, BitOrAssign, Sub, SubAssign};
 
 use serde::{Deserialize, Serialize};
 
-use super::Month;
+use super::{Day, Month};
 
 /// A set of days of one month. Day 1 is the highest bit, as it is for Redis's `SETBIT key 0`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -21,14 +21,25 @@ impl MonthBits {
         self.0.to_be_bytes()
     }
 
-    /// A stored value with these days set, and everything else in it left as it is.
-    pub fn added_to(self, stored: &[u8]) -> Vec<u8> {
+    /// A stored value with these as its month's days, and everything else in it left as it is.
+    pub fn written_over(self, stored: &[u8], month: Month) -> Vec<u8> {
+        let (days, own) = (self.to_bytes(), Self::all(month).to_bytes());
         let mut bytes = stored.to_vec();
         bytes.resize(stored.len().max(4), 0);
-        for (byte, added) in bytes.iter_mut().zip(self.to_bytes()) {
-            *byte |= added;
+        for index in 0..4 {
+            bytes[index] = bytes[index] & !own[index] | days[index];
         }
         bytes
+    }
+
+    /// The one day that this date is in its month.
+    pub fn of(date: Day) -> Self {
+        Self::day(date.number())
+    }
+
+    /// This day, one of the first seven, and every seventh after it.
+    pub fn weekly_from(number: u32) -> Self {
+        Self(0x8102_0408 >> (number - 1))
     }
 
     pub fn day(number: u32) -> Self {
@@ -80,16 +91,21 @@ impl MonthBits {
     pub fn stretches(mut self) -> impl Iterator<Item = Self> {
         std::iter::from_fn(move || {
             let stretch = self.stretch_from(self.first()?);
-            self = self - stretch;
+            self -= stretch;
             Some(stretch)
         })
+    }
+
+    /// Each day as a date of this month, earliest first.
+    pub fn dates(self, month: Month) -> impl Iterator<Item = Day> {
+        self.numbers().map(move |number| month.day(number))
     }
 
     /// The number of each day, earliest first.
     pub fn numbers(mut self) -> impl Iterator<Item = u32> {
         std::iter::from_fn(move || {
             let number = self.first()?;
-            self = self - Self::day(number);
+            self -= Self::day(number);
             Some(number)
         })
     }
@@ -114,6 +130,12 @@ impl BitOr for MonthBits {
 impl BitOrAssign for MonthBits {
     fn bitor_assign(&mut self, other: Self) {
         self.0 |= other.0;
+    }
+}
+
+impl SubAssign for MonthBits {
+    fn sub_assign(&mut self, other: Self) {
+        self.0 &= !other.0;
     }
 }
 

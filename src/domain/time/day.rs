@@ -3,7 +3,8 @@ use std::{fmt, str::FromStr};
 use chrono::{Datelike, NaiveDate, TimeDelta};
 use serde::{Deserialize, Serialize};
 
-use super::{Invalid, Month, quoted};
+use super::Month;
+use crate::domain::{Invalid, quoted};
 
 /// A calendar date, in no zone. It is stored as a count of days from [`Day::FIRST`].
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -54,6 +55,12 @@ impl Day {
     pub fn plus(self, days: i32) -> Option<Self> {
         let date = self.0.checked_add_signed(TimeDelta::days(days.into()))?;
         Self::new(date.year(), date.month(), date.day())
+    }
+
+    /// That many days on, stopping at the ends of the calendar.
+    pub fn shifted(self, days: i32) -> Self {
+        let end = if days < 0 { Month::EARLIEST.first_day() } else { Month::LAST.last_day() };
+        self.plus(days).unwrap_or(end)
     }
 
     pub fn days_since(self, earlier: Self) -> i32 {

@@ -9,7 +9,8 @@ use jiff::{
 };
 use serde::{Deserialize, Serialize};
 
-use super::{Day, Invalid, quoted};
+use super::{Day, Month};
+use crate::domain::{Invalid, quoted};
 
 /// Whole seconds since 1970, within the years that a [`Day`] can name in any zone.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -25,9 +26,13 @@ impl Instant {
         self.0.saturating_add_unsigned(duration.as_secs()).into()
     }
 
-    /// The latest date that has begun anywhere on Earth.
+    pub fn minus(self, duration: Duration) -> Self {
+        self.0.saturating_sub_unsigned(duration.as_secs()).into()
+    }
+
+    /// The latest date that any clock on Earth shows.
     pub fn latest_date(self) -> Day {
-        DayRule::default().date_at((self.0 + 14 * 3600).into())
+        DayRule::default().latest_date(self)
     }
 
     fn timestamp(self) -> Timestamp {
@@ -138,8 +143,12 @@ impl DayRule {
 
     /// The earliest date that is still today anywhere on Earth.
     pub fn earliest_date(&self, instant: Instant) -> Day {
-        let westernmost = Self { zone: Zone::default(), start_hour: self.start_hour };
-        westernmost.date_at((instant.0 - 12 * 3600).into())
+        self.in_zone(&Zone::default()).date_at((instant.0 - 12 * 3600).into())
+    }
+
+    /// The latest date that has begun anywhere on Earth.
+    pub fn latest_date(&self, instant: Instant) -> Day {
+        self.in_zone(&Zone::default()).date_at((instant.0 + 14 * 3600).into())
     }
 
     pub fn today(&self, instant: Instant) -> Today {
@@ -185,5 +194,15 @@ pub struct Now {
 impl Now {
     pub fn new(instant: Instant, rule: &DayRule) -> Self {
         Self { instant, rule: rule.clone(), today: rule.today(instant) }
+    }
+
+    /// The server's month, which is nearly always a user's too.
+    pub fn month(&self) -> Month {
+        self.today.date.month()
+    }
+
+    /// The first date that has not begun in any zone.
+    pub fn first_new_date(&self) -> Day {
+        self.rule.latest_date(self.instant).next()
     }
 }

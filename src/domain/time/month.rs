@@ -2,7 +2,8 @@ use std::{fmt, str::FromStr};
 
 use serde::{Deserialize, Serialize};
 
-use super::{Day, Invalid, day::date_parts, quoted};
+use super::{Day, day::date_parts};
+use crate::domain::{Invalid, quoted};
 
 /// A calendar month, counted from [`Month::FIRST`].
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -14,7 +15,7 @@ const FIRST_YEAR: i32 = 2010;
 impl Month {
     /// The month of [`Day::FIRST`].
     pub const FIRST: Self = Self(0);
-    const EARLIEST: Self = Self::new(0, 1);
+    pub(super) const EARLIEST: Self = Self::new(0, 1);
     pub const LAST: Self = Self::new(9999, 12);
 
     pub(super) const fn new(year: i32, number: u32) -> Self {

@@ -1,0 +1,76 @@
+use smallvec::SmallVec;
+
+use super::draft::Draft;
+use crate::domain::{
+    Event, History, Need, Now, Participant, Placings, Programme, ProgrammeId, Track,
+};
+
+/// The answer to a write, and what to store.
+#[derive(Debug)]
+pub struct Decision<T> {
+    pub outcome: T,
+    pub change: Option<Change>,
+}
+
+impl<T> Decision<T> {
+    pub fn unchanged(outcome: T) -> Self {
+        Self { outcome, change: None }
+    }
+}
+
+/// A user's next state, with the events that lead to it.
+#[derive(Debug)]
+pub struct Change {
+    pub after: History,
+    pub events: SmallVec<[Event; 1]>,
+    /// The programmes that it is a write in.
+    pub programmes: SmallVec<[ProgrammeId; 2]>,
+    pub removal: Option<Removal>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Removal {
+    /// Old months, which still count where they were counted.
+    Pruned,
+    /// All that the user has.
+    Erased,
+}
+
+impl Change {
+    /// Starts a change, which makes today the open day.
+    pub fn open(before: &History) -> Self {
+        let mut after = before.clone();
+        after.profile.open_day = Some(after.today);
+        Self { after, events: SmallVec::new(), programmes: SmallVec::new(), removal: None }
+    }
+
+    /// Makes it a write in this programme too, which stores what has fallen due there.
+    pub fn settle(&mut self, user: Participant<'_>) -> Result<(), Need> {
+        if !self.programmes.contains(&user.programme().id) {
+            self.add(Draft::settled(user)?);
+        }
+        Ok(())
+    }
+
+    /// Works out the user's scores and timer in a programme that it is a write in.
+    pub fn place(&mut self, programme: &Programme, now: &Now) -> Result<Placings, Need> {
+        let placings = Placings::of(self.after.in_programme(programme, now)?.calendar()?)?;
+        if let Some(standing) = self.after.standing_mut(programme.id) {
+            standing.streak_ends_at = placings.streak_ends_at;
+        }
+        Ok(placings)
+    }
+
+    pub(super) fn add(&mut self, draft: Draft<'_>) {
+        let id = draft.scene.programme.id;
+        self.after.profile.points = draft.points;
+        self.after.profile.make_up_cards = draft.make_up_cards;
+        self.after.set_track(id, Track::new(draft.standing, draft.months));
+        self.events.extend(draft.events);
+        self.programmes.push(id);
+    }
+
+    pub fn decide<T>(self, outcome: T) -> Decision<T> {
+        Decision { outcome, change: Some(self) }
+    }
+}
