@@ -9,7 +9,7 @@ const MAX_VERDICT_BYTES: usize = 40;
 static BLANKS: Words =
     Words::new(r"null \n nil none nan nat na n/a #n/a undefined (null) <null> - -- — – /");
 static YES: Words = Words::new(
-    "t true y yes x ✓ ✔ ✅ ☑ √ ○ 〇 ⭕ 👍 ok on done complete completed finished success successful
+    "t true y yes x o ✓ ✔ ✅ ☑ √ ○ 〇 ⭕ 👍 ok on done complete completed finished success successful
      succeeded signed checked checkin present attend attended late makeup valid active normal approved
      confirmed achieved passed ja wahr erledigt anwesend oui vrai fait présent si sí sì sim verdadero
      verdadeiro vero hecho feito fatto presente completado concluído tak evet да истина выполнено
@@ -31,7 +31,8 @@ static NOT_DONE: Words = Words::new(
     "miss missed missing skip skipped fail failed failure error absent absence noshow undone unsigned
      unchecked unfinished uncompleted incomplete unsuccessful notdone pending todo planned scheduled
      cancel cancelled canceled void voided invalid deleted removed revoked reverted rejected denied
-     declined expired excused frozen freeze forgot forgotten
+     declined expired excused frozen freeze forgot forgotten undo unsign uncheck broken
+     rest paused sick 休息
      verpasst abwesend fehlgeschlagen übersprungen ausgelassen storniert gelöscht
      manqué raté absente échoué échec annulé supprimé
      ausente faltou falta fallido falhou perdido omitido pendiente pendente cancelado eliminado
@@ -39,6 +40,9 @@ static NOT_DONE: Words = Words::new(
      пропуск пропущено пропущен пропустил отсутствовал отменено удалено ошибка gagal vắng ขาด
      未签 未簽 漏签 漏簽 缺签 断签 缺卡 漏卡 未打卡 缺勤 缺席 旷工 旷课 请假 請假 失败 失敗 取消 撤销 撤銷
      作废 无效 無效 已删除 已刪除 跳过 错过 过期 欠席 欠勤 未達 未実施 スキップ キャンセル 결석 실패 취소",
+);
+static UNITS: Words = Words::new(
+    "% s sec m min mins minutes h hours km mi steps reps pages times 秒 分 分钟 小时 次 步",
 );
 /// What databases write for a time that is not set.
 const UNSET_DATES: [&str; 4] = ["0000-00-00", "0001-01-01", "1970-01-01", "9999-12-31"];
@@ -89,10 +93,10 @@ impl Meaning {
         if UNSET_DATES.iter().any(|unset| text.starts_with(unset)) {
             return Self::Blank;
         }
-        // As in 0.00, 0,0, 0:00, 0% and 0 min, and not in 0.5 or 0a7f.
-        let amount =
-            text.trim_end_matches(|unit: char| unit.is_alphabetic() || " %".contains(unit));
-        if amount.bytes().all(|byte| b"0.,:".contains(&byte)) || matches!(text, "-1" | "-1.0") {
+        // As in 0.00, 0,0, 0:00, 0% and 0 min, and not in 0.5 or 0abc.
+        let unit = text.trim_start_matches(|digit: char| "0.,:".contains(digit));
+        let is_zero = unit.len() < text.len() && (unit.is_empty() || UNITS.has(unit.trim_start()));
+        if is_zero || matches!(text, "-1" | "-1.0") {
             Self::Zero
         } else if matches!(text, "1" | "1.0") {
             Self::One
@@ -141,9 +145,10 @@ mod tests {
 
     #[test]
     fn cells_mean_what_people_mean_by_them() {
-        let cases: [(Meaning, &[&str]); 9] = [
+        let cases: [(Meaning, &[&str]); 10] = [
             (Blank, &["", "NULL", "\\N", "0000-00-00 00:00:00"]),
             (Zero, &["0", "0.00", "0,0", "00:00:00", "0%", "0 min", "-1"]),
+            (Moment, &["2025-01-05", "08:00", "00fa"]),
             (Number, &["10", "0.5", "-3"]),
             (Yes, &["t", "TRUE", "YES_MANUAL", "已签到", "✔️", "Checked in"]),
             (No, &["f", "False", "Nein", "否"]),

@@ -5,7 +5,7 @@ use super::words::{self, Words};
 static REMOVALS: Words = Words::new(
     "del delete deleted deletion removed discarded destroyed trashed cancel cancelled canceled
      cancellation revoked reverted void voided invalid undone rejected miss missed skip skipped absent
-     failed delflag deleteflag deletedat deletetime gelöscht supprimé eliminado borrado удалено
+     failed delflag archived deleteflag deletedat deletetime gelöscht supprimé eliminado borrado удалено
      删除 刪除 削除 삭제 取消 撤销 作废 缺勤 漏签",
 );
 static OUTCOMES: Words = Words::new(
@@ -31,17 +31,18 @@ static EARNINGS: Words = Words::new(
 );
 /// These count only as the whole name: `day` and `row_number` do, and `rest_day` does not.
 static POSITIONS: Words = Words::new(
-    "day weekday dow week month year hour minute second of row rownum no num number unnamed 0 星期",
+    "day weekday dow week month year hour minute second of row rownum no num number unnamed 0 星期
+     time 时间 時間",
 );
 static POSITION_ENDINGS: Words = Words::new(
     "index idx seq sequence offset version revision lat latitude lng lon longitude 序号 序號 版本 经度 纬度",
 );
 static LABELS: Words = Words::new(
-    "id uid uuid guid userid name username nickname email phone mobile ip country region language
+    "id uid uuid guid userid username nickname email phone mobile ip country region language
      lang locale gender sex city address place location 城市 地址 地点 编号 編號 姓名 昵称 名称 手机 性别 性別 国家",
 );
 static NOTES: Words = Words::new(
-    "note notes comment comments remark remarks memo description text message content title mood
+    "note notes comment comments remark remarks memo description text message content name title mood
      notiz kommentar bemerkung commentaire nota notas comentario 备注 備註 備考 说明 描述 内容 心情 メモ 메모",
 );
 
@@ -53,8 +54,10 @@ pub enum Role {
     Outcome,
     /// `deleted_at`, `skipped`: it must not be set.
     Removal,
-    /// `count`, `completed_at`: it must not be zero or left out.
+    /// `count`, `minutes`: it must not be zero or left out.
     Amount,
+    /// `completed_at`: the same, but 00:00 is midnight.
+    DoneAt,
     /// `points`, `streak`, `index`: zero is a number like any other.
     Figure,
     /// `habit_id`, `country`: it says nothing, even if it is `0` or `NO`.
@@ -83,7 +86,7 @@ impl Role {
             Self::Removal
         } else if is_id && *subject != "status" {
             Self::Label
-        } else if names(&OUTCOMES, subject) {
+        } else if names(&OUTCOMES, subject) || all.contains(&"status") {
             Self::Outcome
         } else if has(&QUESTIONS) {
             Self::Unknown
@@ -96,8 +99,10 @@ impl Role {
             || all.iter().all(|word| POSITIONS.has(word))
         {
             Self::Figure
-        } else if has(&AMOUNTS) || (has(&OUTCOMES) && TIMES.ends(subject)) {
+        } else if has(&AMOUNTS) {
             Self::Amount
+        } else if has(&OUTCOMES) && TIMES.ends(subject) {
+            Self::DoneAt
         } else {
             Self::Unknown
         }
@@ -110,10 +115,11 @@ mod tests {
 
     #[test]
     fn names_give_roles() {
-        let cases: [(Role, &[&str]); 7] = [
+        let cases: [(Role, &[&str]); 8] = [
             (Outcome, &["is_sign", "checkedIn", "ISDONE", "status_id", "签到状态", "是否签到"]),
             (Removal, &["delete_time", "isdeleted", "cancelledAt", "no_show", "删除时间"]),
-            (Amount, &["Value", "sign_count", "completed_at", "签到时间"]),
+            (Amount, &["Value", "sign_count"]),
+            (DoneAt, &["completed_at", "签到时间"]),
             (Figure, &["", "#", "Unnamed: 0", "sign_points", "streak_count", "连续签到天数"]),
             (Label, &["id", "checkin_id", "habitID", "活动ID", "Country"]),
             (Notes, &["CommentText", "签到备注"]),

@@ -48,7 +48,7 @@ impl Witness {
         }
         let (text, seen) = self.tally.values().find(|(text, seen)| self.is_against(text, seen))?;
         let advice = match self.hint(&header.handle(self.column)) {
-            Some(flags) => format!("say which rows to keep, as in {flags}"),
+            Some(flags) => format!("if it does, say which rows to keep, as in {flags}"),
             None => "choose rows by their values with --where".to_owned(),
         };
         Some(format!(
@@ -78,11 +78,13 @@ impl Witness {
         let (meaning, varies) = (seen.meaning, !self.tally.is_constant());
         match self.role {
             Role::Removal => !matches!(meaning, Blank | Zero | No | Denial),
+            _ if self.is_cross_beside_circle(text) => true,
             Role::Status if Status::named(text).is_some() => false,
             _ if self.is_filtered && !meaning.is_no() => false,
             Role::Status => true,
             Role::Outcome => meaning.is_no() || (varies && !matches!(meaning, Yes | One | Moment)),
-            Role::Amount => {
+            Role::DoneAt if meaning == Zero && text.contains(':') => false,
+            Role::Amount | Role::DoneAt => {
                 meaning.is_no() || (varies && meaning == Blank) || self.is_not_yes(seen)
             }
             Role::Notes => meaning == NotDone && !text.contains(' '),
@@ -91,6 +93,12 @@ impl Witness {
             _ if self.tally.has(Prose) && text.contains(' ') => false,
             _ => meaning == NotDone || (varies && meaning.is_no()) || self.is_not_yes(seen),
         }
+    }
+
+    /// An X ticks a box, except where a circle does, as in Korea and Japan.
+    fn is_cross_beside_circle(&self, text: &str) -> bool {
+        text.eq_ignore_ascii_case("x")
+            && self.tally.values().any(|(other, _)| matches!(other, "o" | "O" | "○" | "〇" | "⭕"))
     }
 
     /// As a column of verdicts has, and one of people's own words does not.
@@ -147,7 +155,7 @@ impl Witness {
     /// Another program's `status` is always asked about, but its yes is the value to keep.
     fn is_refused(&self, text: &str, seen: &Seen) -> bool {
         match (self.role, seen.meaning) {
-            (Role::Status, Meaning::Yes | Meaning::One) => false,
+            (Role::Status, Meaning::Yes | Meaning::One) => self.is_cross_beside_circle(text),
             (Role::Status, Meaning::Blank) => true,
             _ => self.is_against(text, seen),
         }
