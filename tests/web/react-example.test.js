@@ -1,10 +1,11 @@
 import assert from "node:assert/strict";
-import { execFileSync, spawn } from "node:child_process";
+import { execFileSync, spawn, spawnSync } from "node:child_process";
+import { readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { before, test } from "node:test";
 import { assertAccessible, assertText, newPage } from "./support/browser.js";
-import { findDay, REWARDS } from "./support/calendar.js";
+import { findDay, holdNext, REWARDS } from "./support/calendar.js";
 import { daysAgo, startServer } from "./support/server.js";
 
 const EXAMPLE = join(import.meta.dirname, "../../examples/react-calendar");
@@ -76,4 +77,50 @@ test("checkIn and makeUp update the whole example from the cache, with no refetc
 test("the example asks for a new token when the server refuses one", async (t) => {
   const { page } = await openExample(t, await startServer(t), "not-a-token");
   await assertText(page.getByRole("alert"), /^Open this page with a new token/);
+});
+
+test("started as its README says, it makes up a day once a check-in has earned the price", async (t) => {
+  const server = await startServer(t, { config: readFileSync(join(EXAMPLE, "daybit.toml"), "utf8") });
+  const { page } = await openExample(t, server, server.token("ada"));
+  const yesterday = await findDay(page, 1);
+  assert.ok(await yesterday.isDisabled());
+
+  await page.getByRole("button", { name: "Check in" }).click();
+  await yesterday.click();
+
+  await assertText(page.locator(".badge b"), "2");
+  await assertText(page.getByRole("status"), "The day is made up.");
+  await page.getByRole("button", { name: "Previous month" }).click();
+  await page.getByText("The day is made up.").waitFor({ state: "hidden" });
+});
+
+test("no day can be pressed while a make-up is in flight", async (t) => {
+  const server = await startServer(t);
+  await server.adjustWallet("ada", { makeUpCards: 2 });
+  const { page } = await openExample(t, server, server.token("ada"));
+  const held = await holdNext(page, '"operationName":"MakeUp"');
+
+  await (await findDay(page, 1)).click();
+
+  await assertText(page.getByRole("status"), "Saving…");
+  assert.equal(await page.locator(".month button:enabled").count(), 0);
+  await (await held.route).continue();
+  await assertText(page.getByRole("status"), "The day is made up.");
+});
+
+test("its rewards start again with the month, and claim nothing of past days", async (t) => {
+  const server = await startServer(t, { at: "2026-06-29T12:00:00Z" });
+  server.importHistory("ada", { "2026-06-27": "SIGNED", "2026-06-28": "SIGNED" });
+  const { page } = await openExample(t, server, server.token("ada"));
+  await page.locator(".ladder").waitFor();
+  assert.deepEqual(await page.locator(".ladder b").allInnerTexts(), ["+3", "+4", "+1", "+2", "+3", "+4", "+5"]);
+});
+
+test("npm run codegen names the field that it cannot find", (t) => {
+  const mistake = join(EXAMPLE, "src/mistake.ts");
+  t.after(() => rmSync(mistake));
+  writeFileSync(mistake, 'import { graphql } from "./gql";\ngraphql(`query Mistake { me { shoeSize } }`);');
+  const { status, stdout, stderr } = spawnSync("npm", ["run", "codegen"], { cwd: EXAMPLE, encoding: "utf8" });
+  assert.notEqual(status, 0);
+  assert.match(stdout + stderr, /Cannot query field "shoeSize"/);
 });

@@ -1,10 +1,11 @@
 import { useMutation, useQuery } from "@apollo/client/react";
-import { useState } from "react";
+import { type ReactNode, useState } from "react";
+import { monthTitle, shiftMonth } from "./dates";
 import { DayCell } from "./DayCell";
 import { Failure } from "./Failure";
 import type { MakeUpStatus } from "./gql/graphql";
-import { monthTitle, shiftMonth } from "./months";
 import { CALENDAR, MAKE_UP } from "./operations";
+import type { Price } from "./price";
 
 const WEEKDAYS = ["Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun"];
 
@@ -17,34 +18,50 @@ const OUTCOMES: Record<MakeUpStatus, string> = {
   CANNOT_PAY: "Your wallet cannot pay for a make-up.",
 };
 
-export function MonthCalendar({ today, price }: { today: string; price: string }) {
+type Props = { today: string; price: Price | null; say: (message: ReactNode) => void };
+
+export function MonthCalendar({ today, price, say }: Props) {
   const [offset, setOffset] = useState(0);
   const month = shiftMonth(today.slice(0, 7), offset);
   const { data, error } = useQuery(CALENDAR, { variables: { month } });
-  const [makeUp, madeUp] = useMutation(MAKE_UP);
-  const failure = error ?? madeUp.error;
+  const [makeUp, { loading }] = useMutation(MAKE_UP, {
+    onCompleted: ({ makeUp }) => say(makeUp && OUTCOMES[makeUp.status]),
+    onError: (error) => say(<Failure error={error} />),
+  });
 
   function offerMakeUp(date: string) {
-    if (confirm(`Make up ${date} for ${price}?`)) void makeUp({ variables: { date } });
+    say(null);
+    if (!price || !confirm(`Make up ${date} for ${price.words}?`)) return;
+    say("Saving…");
+    void makeUp({ variables: { date } });
+  }
+
+  function turn(by: number) {
+    say(null);
+    setOffset(offset + by);
   }
 
   return (
     <section>
       <header>
-        <button aria-label="Previous month" onClick={() => setOffset(offset - 1)}>‹</button>
+        <button aria-label="Previous month" onClick={() => turn(-1)}>‹</button>
         <h2 aria-live="polite">{monthTitle(month)}</h2>
-        <button aria-label="Next month" onClick={() => setOffset(offset + 1)}>›</button>
+        <button aria-label="Next month" onClick={() => turn(1)}>›</button>
       </header>
       <div className="month">
         {WEEKDAYS.map((weekday) => (
           <small key={weekday}>{weekday}</small>
         ))}
         {data?.me?.signMonth.days.map((day) => (
-          <DayCell key={day.id} {...day} onMakeUp={offerMakeUp} />
+          <DayCell
+            key={day.id}
+            {...day}
+            canMakeUp={day.canMakeUp && price !== null && !loading}
+            onMakeUp={offerMakeUp}
+          />
         ))}
       </div>
-      <p role="status">{madeUp.data?.makeUp && OUTCOMES[madeUp.data.makeUp.status]}</p>
-      {failure && <Failure error={failure} />}
+      {error && <Failure error={error} />}
     </section>
   );
 }

@@ -1,27 +1,32 @@
-import type { StandingFragment } from "./gql/graphql";
+import { shiftDay } from "./dates";
+import type { OverviewQuery, StandingFragment } from "./gql/graphql";
 
-const RUNGS_SHOWN = 7;
+const DAYS_SHOWN = 7;
 
-type Props = { ladder: number[]; next: StandingFragment["nextReward"] };
+type Props = {
+  policy: OverviewQuery["rewardPolicy"];
+  next: StandingFragment["nextReward"];
+  /** The day of the next check-in. */
+  date: string;
+};
 
-export function RewardStrip({ ladder, next }: Props) {
-  const skipped = next.streak - 1 - ((next.streak - 1) % RUNGS_SHOWN);
+/** Only coming days: the ladder does not say what past ones paid, and imported ones paid nothing. */
+export function RewardStrip({ policy, next, date }: Props) {
+  const rungs = [];
+  let day = next.streak;
+  for (let ahead = 1; ahead <= DAYS_SHOWN && day <= policy.ladder.length; ahead++) {
+    rungs.push({ day, points: policy.ladder[day - 1] });
+    day = policy.resetsMonthly && shiftDay(date, ahead).endsWith("-01") ? 1 : day + 1;
+  }
   return (
     <section>
       <h2>Next check-in: +{next.points}</h2>
       <ol className="ladder">
-        {ladder.slice(skipped, skipped + RUNGS_SHOWN).map((points, index) => {
-          const day = skipped + index + 1;
-          return (
-            <li
-              key={day}
-              className={day < next.streak ? "SIGNED" : undefined}
-              aria-current={day === next.streak ? "step" : undefined}
-            >
-              <small>Day {day}</small> <b>+{points}</b>
-            </li>
-          );
-        })}
+        {rungs.map(({ day, points }, index) => (
+          <li key={index} aria-current={index === 0 ? "step" : undefined}>
+            <small>Day {day}</small> <b>+{points}</b>
+          </li>
+        ))}
       </ol>
     </section>
   );

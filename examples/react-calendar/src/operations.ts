@@ -30,7 +30,7 @@ export const OVERVIEW = graphql(`
       ...Standing
       year: signRange(lastDays: 365) { days { id date weekday status } }
     }
-    rewardPolicy { ladder(first: 1000) makeUpPrice }
+    rewardPolicy { ladder(first: 1000) resetsMonthly makeUpPrice }
   }
 `);
 

@@ -14,7 +14,7 @@ price = 100
 
 export async function openCalendar(t, server, user, options) {
   const page = await newPage(t, options);
-  await page.goto(`${server.origin}/#token=${server.token(user)}`);
+  await page.goto(`${server.origin}/#token=${server.token(user, "--expires-in", "2d")}`);
   await page.locator("#calendar").waitFor();
   return page;
 }
@@ -33,4 +33,28 @@ export async function findDay(page, ago) {
 
 export async function statusOf(page, ago) {
   return (await findDay(page, ago)).getAttribute("data-status");
+}
+
+/** Opens the make-up dialog for a day, and gives its button that says yes. */
+export async function offerMakeUp(page, ago) {
+  await (await findDay(page, ago)).click();
+  return page.getByRole("dialog").getByRole("button", { name: "Make up" });
+}
+
+/** Waits until no write is under way, and the page shows what the last one changed. */
+export async function settled(page) {
+  await page.locator('#calendar[aria-busy="false"]').waitFor();
+}
+
+/** Holds the page's next request with this operation. `route` resolves once it has been sent. */
+export async function holdNext(page, operation) {
+  let isHeld = false;
+  let hold;
+  const route = new Promise((resolve) => (hold = resolve));
+  await page.route("**/graphql", (next) => {
+    if (isHeld || !next.request().postData()?.includes(operation)) return next.fallback();
+    isHeld = true;
+    hold(next);
+  });
+  return { route };
 }

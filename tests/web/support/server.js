@@ -30,15 +30,19 @@ export async function post(url, token, query, variables) {
   return response.json();
 }
 
-/** `config` is TOML, and `flags` go to `daybit serve`. The server stops when the test ends. */
-export async function startServer(t, { config = "", flags = [] } = {}) {
+/**
+ * `config` is TOML, and `flags` go to `daybit serve`. With `at`, an instant, the server is in UTC and
+ * its clock starts there. The server stops when the test ends.
+ */
+export async function startServer(t, { config = "", flags = [], at } = {}) {
   const folder = mkdtempSync(join(tmpdir(), "daybit-web-"));
   const server = new Server(folder, flags);
   t.after(async () => {
     await server.stop();
     rmSync(folder, { recursive: true });
   });
-  writeFileSync(join(folder, "daybit.toml"), `time_zone = "${NOON_ZONE}"\n${config}`);
+  writeFileSync(join(folder, "daybit.toml"), `time_zone = "${at ? "UTC" : NOON_ZONE}"\n${config}`);
+  if (at) server.setClock(at);
   await server.start();
   return server;
 }
@@ -62,6 +66,17 @@ class Server {
     return `${this.origin}/graphql`;
   }
 
+  /** From the next start or command on. The faketime package's library shifts what daybit reads. */
+  setClock(instant) {
+    const seconds = Math.round((Date.parse(instant) - Date.now()) / 1000);
+    const library = execFileSync("faketime", ["-m", "-f", "+0", "printenv", "LD_PRELOAD"]);
+    Object.assign(this.#env, {
+      LD_PRELOAD: String(library).trim(),
+      FAKETIME: seconds < 0 ? `${seconds}` : `+${seconds}`,
+      FAKETIME_DONT_FAKE_MONOTONIC: "1",
+    });
+  }
+
   /** A second start takes the first one's port, so that an open page finds the server again. */
   async start() {
     const listen = this.origin ? new URL(this.origin).host : "127.0.0.1:0";
@@ -78,6 +93,12 @@ class Server {
       return;
     }
     assert.fail(`daybit did not start: ${log}`);
+  }
+
+  async restartAt(instant) {
+    await this.stop();
+    this.setClock(instant);
+    await this.start();
   }
 
   async stop() {
@@ -97,9 +118,11 @@ class Server {
     return this.run(["token", "--user", user, ...flags]);
   }
 
-  /** `days` maps a number of days ago to a status. */
+  /** `days` maps a date, or a number of days ago, to a status. */
   importHistory(user, days) {
-    const rows = Object.entries(days).map(([ago, status]) => `${user},${daysAgo(ago)},${status}`);
+    const rows = Object.entries(days).map(
+      ([day, status]) => `${user},${isNaN(day) ? day : daysAgo(day)},${status}`,
+    );
     this.run(["import", "-"], ["user_id,date,status", ...rows].join("\n"));
   }
 
