@@ -43,7 +43,10 @@ impl Server {
                 config.listen()
             ));
         }
-        let pages = note(&mut faults, Pages::new(config.playground_assets.as_deref()));
+        let pages = note(
+            &mut faults,
+            Pages::new(config.playground_assets.as_deref(), config.graphql.federation),
+        );
         let opened = match config.store_options() {
             // Opening a folder would create it, for a server that is not going to start.
             Ok(options) if faults.is_empty() || matches!(options.location, Location::Redis(_)) => {

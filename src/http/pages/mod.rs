@@ -21,11 +21,13 @@ pub struct Pages(Router);
 
 impl Pages {
     /// `assets` is a folder into which npm has installed GraphiQL.
-    pub fn new(assets: Option<&Path>) -> anyhow::Result<Self> {
+    pub fn new(assets: Option<&Path>, is_subgraph: bool) -> anyhow::Result<Self> {
         let files = Files::new();
         let graphiql = GraphiQl::new(assets);
         let calendar = files.link(include_str!("calendar/index.html"));
-        let playground = graphiql.link(&files.link(include_str!("playground/index.html")));
+        let playground = graphiql
+            .link(&files.link(include_str!("playground/index.html")))
+            .replace(r#"data-subgraph="false""#, &format!(r#"data-subgraph="{is_subgraph}""#));
         let router = Router::new()
             .route("/", page(calendar, OWN_FILES_ONLY))
             .route("/playground", page(playground, &graphiql.policy()))

@@ -1,11 +1,18 @@
 // The playground's first tabs. Each runs as it is, with a user's token.
 
-export const EXAMPLES = [
-  `# Ctrl-Enter runs this.
+/**
+ * @param {string | null} token
+ * @param {boolean} isSubgraph
+ */
+export function examples(token, isSubgraph) {
+  /** @param {string} fields */
+  const user = (fields) => (isSubgraph ? asEntity(userOf(token), fields) : `me {${fields}\n  }`);
+  return [
+    `# Ctrl-Enter runs this.
 # Your token is under Headers.
 # For another: daybit token --user ID
 query Calendar {
-  me {
+  ${user(`
     id
     today
     streak { length startDate }
@@ -14,11 +21,10 @@ query Calendar {
       month
       count
       days { date status }
-    }
-  }
+    }`)}
 }
 `,
-  `# Run it twice: a repeat pays nothing.
+    `# Run it twice: a repeat pays nothing.
 mutation CheckIn {
   checkIn {
     status
@@ -31,25 +37,47 @@ mutation CheckIn {
   }
 }
 `,
-  `query LastWeek {
-  me {
+    `query LastWeek {
+  ${user(`
     signRange(lastDays: 7) {
       count
       longestStreak
       days { date status canMakeUp }
-    }
-  }
+    }`)}
 }
 `,
-  `query Rewards {
+    `query Rewards {
   rewardPolicy {
     ladder
     makeUpPrice
     milestones { key kind days points }
   }
-  me {
-    nextReward { streak points }
-  }
+  ${user(`
+    nextReward { streak points }`)}
 }
 `,
-];
+  ];
+}
+
+/**
+ * A subgraph has no `me`, so this asks for the user as a gateway would.
+ * @param {string} id
+ * @param {string} fields
+ */
+function asEntity(id, fields) {
+  return `_entities(representations: [{ __typename: "User", id: ${JSON.stringify(id)} }]) {
+    ... on User {${fields.replaceAll("\n", "\n  ")}
+    }
+  }`;
+}
+
+/** @param {string | null} token */
+function userOf(token) {
+  try {
+    const base64 = (token?.split(".")[1] ?? "").replaceAll("-", "+").replaceAll("_", "/");
+    const bytes = Uint8Array.from(atob(base64), (byte) => byte.charCodeAt(0));
+    return String(JSON.parse(new TextDecoder().decode(bytes)).sub ?? "USER_ID");
+  } catch {
+    return "USER_ID";
+  }
+}

@@ -5,9 +5,27 @@ import { byId, element } from "../shared/dom.js";
 /**
  * The little that is used of the three libraries' globals.
  * @typedef {object} Libraries
- * @property {{createElement(type: unknown, props: object | null, ...children: unknown[]): unknown}} React
+ * @property {ReactApi} React
  * @property {{createRoot(container: Element): {render(tree: unknown): void}}} ReactDOM
- * @property {{Logo: unknown, createFetcher(options: object): unknown}} GraphiQL
+ * @property {{Logo: unknown, createFetcher(options: object): Fetcher, React: Hooks}} GraphiQL
+ */
+
+/**
+ * @typedef {object} ReactApi
+ * @property {(type: unknown, props: object | null, ...children: unknown[]) => unknown} createElement
+ * @property {(effect: () => void, dependencies: unknown[]) => void} useEffect
+ */
+
+/**
+ * @typedef {object} Hooks
+ * @property {() => {headerEditor: Editor | null}} useEditorContext
+ * @property {() => {schema: unknown, introspect: () => void}} useSchemaStore
+ */
+
+/**
+ * @typedef {(query: object, options?: object) => unknown} Fetcher
+ * @typedef {(editor: unknown, change: {origin: string, cancel(): void}) => void} Listener
+ * @typedef {Record<"on" | "off", (event: string, listener: Listener) => void>} Editor
  */
 
 /** Rejects if a file is out of reach, or is not the expected one. */

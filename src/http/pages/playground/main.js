@@ -3,7 +3,8 @@
 import { byId } from "../shared/dom.js";
 import { userToken } from "../shared/token.js";
 import { editorStorage } from "./editor-storage.js";
-import { EXAMPLES } from "./examples.js";
+import { examples } from "./examples.js";
+import { HeadersEditor } from "./headers-editor.js";
 import { loadLibraries } from "./libraries.js";
 
 /** @import { Libraries } from "./libraries.js" */
@@ -18,23 +19,27 @@ function showHelp(isShown) {
 }
 
 /** @param {Libraries} libraries */
-function start({ React, ReactDOM, GraphiQL }) {
-  showHelp(false);
-  const headers = { Authorization: `Bearer ${userToken.current() ?? "PASTE_A_TOKEN_HERE"}` };
+function start(libraries) {
+  const { React, ReactDOM, GraphiQL } = libraries;
+  const headers = new HeadersEditor(userToken.current());
+  const queries = examples(userToken.current(), document.body.dataset.subgraph === "true");
   const calendarLink = React.createElement("a", { href: "./", className: "graphiql-logo-link" }, "daybit");
+  const keeper = React.createElement(headers.createKeeper(libraries), null);
+  showHelp(false);
   ReactDOM.createRoot(byId("graphiql")).render(
     React.createElement(
       GraphiQL,
       {
-        // These headers serve a query from the history, which has none. The editor's beat them.
-        fetcher: GraphiQL.createFetcher({ url: "graphql", headers, enableIncrementalDelivery: false }),
-        defaultTabs: EXAMPLES.map((query) => ({ query })),
-        defaultHeaders: JSON.stringify(headers, null, 2),
+        fetcher: headers.createFetcher(GraphiQL),
+        defaultTabs: queries.map((query) => ({ query })),
+        // GraphiQL's own is a comment, which swallows what is typed into a new tab.
+        defaultQuery: "",
+        defaultHeaders: headers.initialText,
         defaultEditorToolsVisibility: "headers",
         shouldPersistHeaders: false,
         storage: editorStorage,
       },
-      React.createElement(GraphiQL.Logo, null, calendarLink),
+      React.createElement(GraphiQL.Logo, null, calendarLink, keeper),
     ),
   );
 }
