@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { assertText } from "./support/browser.js";
 import { openCalendar, REWARDS, statusOf } from "./support/calendar.js";
-import { NOON_ZONE, startServer } from "./support/server.js";
+import { startServer } from "./support/server.js";
 
 async function checkIn(page) {
   await page.getByRole("button", { name: "Check in" }).click();
@@ -24,34 +24,9 @@ test("a check-in updates the streak, wallet, month, rewards and year", async (t)
   await assertText(page.locator("#next-reward"), "Tomorrow pays 5 points.");
   assert.equal(await statusOf(page, 0), "SIGNED");
   assert.equal(await page.locator("#heat-map .SIGNED").count(), 3);
+  assert.deepEqual(await page.locator("#year-legend li").allInnerTexts(), ["Checked in"]);
   assert.deepEqual(await server.read("ada", "signed"), { signed: true });
   assert.deepEqual(page.faults, []);
-});
-
-test("a new user's first check-in sets the browser's zone", async (t) => {
-  const server = await startServer(t);
-  const page = await openCalendar(t, server, "ada", { timezoneId: "Asia/Tokyo" });
-  assert.deepEqual(await server.read("ada", "hasTimeZone"), { hasTimeZone: false });
-
-  await page.getByRole("button", { name: "Check in" }).click();
-
-  await assertText(page.locator("#notice"), /Your days now follow Asia\/Tokyo/);
-  assert.deepEqual(await server.read("ada", "timeZone streak { length }"), {
-    timeZone: "Asia/Tokyo",
-    streak: { length: 1 },
-  });
-});
-
-test("a user with old history, or a zone of their own, keeps their zone", async (t) => {
-  const server = await startServer(t);
-  server.importHistory("veteran", { 800: "SIGNED" });
-  await server.asService(
-    `mutation { setTimeZone(userId: "settled", timeZone: "${NOON_ZONE}") { user { id } } }`,
-  );
-  for (const user of ["veteran", "settled"]) {
-    await checkIn(await openCalendar(t, server, user, { timezoneId: "Asia/Tokyo" }));
-    assert.deepEqual(await server.read(user, "timeZone"), { timeZone: NOON_ZONE });
-  }
 });
 
 test("a hostile user id and milestone key stay text", async (t) => {
@@ -63,7 +38,7 @@ test("a hostile user id and milestone key stay text", async (t) => {
   await checkIn(page);
 
   await assertText(page.locator("#user"), markup);
-  await assertText(page.locator("#notice"), /Milestone “<img src=x onerror=alert\(1\)>”: 9 points/);
+  await assertText(page.locator("#notice"), /milestone “<img src=x onerror=alert\(1\)>”/);
   assert.equal(await page.locator("img").count(), 0);
   assert.deepEqual(page.faults, []);
 });

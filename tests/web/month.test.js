@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { assertText } from "./support/browser.js";
-import { findDay, openCalendar } from "./support/calendar.js";
+import { findDay, openCalendar, settled } from "./support/calendar.js";
 import { daysAgo, startServer } from "./support/server.js";
 
 function firstOfMonth(monthsAhead) {
@@ -18,7 +18,7 @@ function assertMonth(page, monthsAhead) {
 
 test("each status has a mark and words of its own", async (t) => {
   const server = await startServer(t, { config: "[make_up]\nwindow_days = 1" });
-  server.importHistory("ada", { 1: "SIGNED", 2: "FROZEN", 3: "MADE_UP" });
+  server.importHistory("ada", { 1: "SIGNED", 2: "FROZEN", 3: "MADE_UP", 5: "SIGNED" });
   const page = await openCalendar(t, server, "ada");
   for (const [ago, mark, words] of [
     [4, "×", "Missed"],
@@ -35,6 +35,13 @@ test("each status has a mark and words of its own", async (t) => {
   // The frozen day joins the run, and adds nothing to it.
   await assertText(page.locator("#streak"), "2");
   assert.equal(await page.locator("#heat-map .FROZEN").count(), 1);
+  assert.deepEqual(await page.locator("#year-legend li").allInnerTexts(), [
+    "Checked in",
+    "Made up",
+    "Frozen",
+    "Missed",
+    "Open today",
+  ]);
 });
 
 test("the buttons turn the month, and come back to today's", async (t) => {
@@ -49,7 +56,9 @@ test("the buttons turn the month, and come back to today's", async (t) => {
 
 for (const timezoneId of ["Pacific/Pago_Pago", "Pacific/Kiritimati"]) {
   test(`a browser in ${timezoneId} shifts no date`, async (t) => {
-    const page = await openCalendar(t, await startServer(t), "ada", { timezoneId });
+    const server = await startServer(t);
+    server.importHistory("ada", { 1: "SIGNED" });
+    const page = await openCalendar(t, server, "ada", { timezoneId });
     const first = firstOfMonth(0);
     const cell = page.locator("#days td").nth((first.getUTCDay() + 6) % 7);
     await assertMonth(page, 0);
@@ -69,6 +78,7 @@ test("the keyboard alone checks in, moves about and makes up a day", async (t) =
 
   await press("Tab", "Tab", "Tab", "Tab", "Enter");
   await assertText(page.locator("#notice"), /^Checked in/);
+  await settled(page);
   assert.equal(await focused("id"), "check-in");
 
   await press("Tab", "Tab", "Tab", "Tab");
@@ -81,7 +91,37 @@ test("the keyboard alone checks in, moves about and makes up a day", async (t) =
 
   await press("Enter", "Tab", "Enter");
   await assertText(page.locator("#notice"), /^Made up/);
+  await settled(page);
   assert.deepEqual([await focused("data-date"), await focused("data-status")], [ninth, "MADE_UP"]);
   await press("Tab");
   assert.equal(await focused("id"), "heat-map");
+});
+
+test("the page follows the month over its end, also after a look at another", async (t) => {
+  const server = await startServer(t, { at: "2026-06-30T23:00:00Z" });
+  const page = await openCalendar(t, server, "ada", { timezoneId: "UTC" });
+  await page.clock.install();
+  await page.getByRole("button", { name: "Previous month" }).click();
+  await assertText(page.locator("#month-name"), "May 2026");
+  await page.getByRole("button", { name: "Next month" }).click();
+  await assertText(page.locator("#month-name"), "June 2026");
+
+  await server.restartAt("2026-07-01T00:00:05Z");
+  await page.clock.fastForward("01:00:05");
+
+  await assertText(page.locator("#month-name"), "July 2026");
+});
+
+test("old months offer no make-ups, and end where history starts", async (t) => {
+  const server = await startServer(t, { at: "2010-04-15T12:00:00Z" });
+  server.importHistory("ada", { "2010-01-05": "SIGNED" });
+  await server.adjustWallet("ada", { makeUpCards: 1 });
+  const page = await openCalendar(t, server, "ada", { timezoneId: "UTC" });
+  await assertText(page.locator("#make-ups-left"), /^3 make-ups left/);
+
+  await page.getByRole("button", { name: "Previous month" }).click({ clickCount: 5 });
+
+  await assertText(page.locator("#month-name"), "January 2010");
+  assert.equal(await page.locator("#make-ups-left").innerText(), "");
+  assert.ok(await page.getByRole("button", { name: "Previous month" }).isDisabled());
 });

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { setTimeout } from "node:timers/promises";
 import { assertText, newPage } from "./support/browser.js";
-import { openCalendar } from "./support/calendar.js";
+import { holdNext, openCalendar } from "./support/calendar.js";
 import { post, startServer } from "./support/server.js";
 
 async function assertProblem(page, title) {
@@ -58,29 +58,42 @@ test("an expired token asks for a new one", async (t) => {
   assert.ok(await page.getByRole("textbox", { name: "Token" }).isVisible());
 });
 
-test("a server that is down is never an empty calendar, and a retry recovers", async (t) => {
+test("a server that is down is never an empty calendar, and the page comes back with it", async (t) => {
   const server = await startServer(t);
   server.importHistory("ada", { 1: "SIGNED" });
   const page = await openCalendar(t, server, "ada");
   await server.stop();
 
-  await page.getByRole("button", { name: "Check in" }).click();
+  await page.getByRole("button", { name: "Next month" }).click();
   await assertProblem(page, "The server is not answering");
+  const failed = page.waitForEvent("requestfailed");
+  await page.getByRole("button", { name: "Try again" }).click();
+  await failed;
+  await assertText(page.locator(":focus"), "Try again");
 
   await server.start();
-  await page.getByRole("button", { name: "Try again" }).click();
+
+  await page.locator("#calendar").waitFor();
   await assertText(page.locator("#streak"), "1");
+  await assertText(page.locator(":focus"), "Current streak");
+});
+
+test("an error's detail is in the page's language", async (t) => {
+  const server = await startServer(t);
+  const page = await newPage(t, { locale: "zh-CN" });
+  await page.goto(`${server.origin}/#token=not.a.token`);
+  await assertText(page.locator("#problem-detail"), "令牌未通过验证。");
 });
 
 test("the page says that it is loading until the answer comes", async (t) => {
   const server = await startServer(t);
   const page = await newPage(t);
-  const held = new Promise((resolve) => page.route("**/graphql", resolve));
+  const held = await holdNext(page, "query Calendar");
   await page.goto(`${server.origin}/#token=${server.token("ada")}`);
   await assertText(page.locator("#loading"), /^Loading/);
   assert.equal(await page.locator("#calendar").isVisible(), false);
 
-  await (await held).continue();
+  await (await held.route).continue();
 
   await assertText(page.locator("#user"), "ada");
   assert.equal(await page.locator("#loading").isVisible(), false);
@@ -98,7 +111,7 @@ test("the page follows the browser into Chinese, and remembers a switch", async 
   assert.equal(await page.locator("html").getAttribute("lang"), "zh-CN");
   await assertText(page.locator("#month-name"), /^\d{4}年\d+月$/);
   await page.getByRole("button", { name: "签到", exact: true }).click();
-  await assertText(page.locator("#notice"), /^签到成功，获得 1 积分。/);
+  await assertText(page.locator("#notice"), "签到成功。获得 1 积分。");
 
   await page.getByRole("button", { name: "English" }).click();
   await page.reload();

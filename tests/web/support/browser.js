@@ -1,11 +1,10 @@
 // Headless Chromium, shared by a file's tests, with a fresh profile for each page.
 
 import assert from "node:assert/strict";
-import { existsSync } from "node:fs";
-import { delimiter, join } from "node:path";
 import { after } from "node:test";
 import axe from "axe-core";
 import { chromium } from "playwright-core";
+import { findProgram } from "./programs.js";
 import { NOON_ZONE } from "./server.js";
 
 export const SCREENS = {
@@ -13,14 +12,8 @@ export const SCREENS = {
   desktop: { width: 1280, height: 900 },
 };
 
-function findChromium() {
-  const onPath = process.env.PATH.split(delimiter)
-    .flatMap((folder) => ["chromium", "chromium-browser"].map((name) => join(folder, name)))
-    .find(existsSync);
-  return process.env.CHROMIUM ?? onPath ?? assert.fail("put chromium on PATH, or set CHROMIUM");
-}
-
-const browser = await chromium.launch({ executablePath: findChromium(), args: ["--disable-quic"] });
+const executablePath = findProgram("CHROMIUM", ["chromium", "chromium-browser"]);
+const browser = await chromium.launch({ executablePath, args: ["--disable-quic"] });
 after(() => browser.close());
 
 /**

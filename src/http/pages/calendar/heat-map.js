@@ -1,35 +1,37 @@
 // The past year, a column a week. A screen reader gets its summary; the month grid has the days.
 
-import { formatDay, intoWeeks, monthName } from "../shared/dates.js";
+import { intoWeeks, monthName } from "../shared/dates.js";
 import { byId, element, setText } from "../shared/dom.js";
+import { describeDay, legendEntries, lookOf } from "./looks.js";
 import { words } from "./messages.js";
 
-/** @import { Day, User } from "./api.js" */
+/** @import { Calendar, Day } from "./types.js" */
 
-/** @param {User["year"]} year */
-export function renderHeatMap({ days, count, longestStreak }) {
+/** @param {Calendar} calendar */
+export function renderHeatMap(calendar) {
+  const { days, count, longestStreak } = calendar.standing.year;
   const map = byId("heat-map");
   const isFirstRender = !map.hasChildNodes();
   setText("year-summary", words().summary(count, longestStreak));
-  map.replaceChildren(...intoWeeks(days).map(weekColumn));
+  map.replaceChildren(...intoWeeks(days).map((week) => weekColumn(week, calendar)));
+  byId("year-legend").replaceChildren(
+    ...legendEntries(days, calendar, (look) => element("i", { class: `square ${look}` })),
+  );
   // Where the year does not fit, the latest weeks matter most.
   if (isFirstRender) map.scrollLeft = map.scrollWidth;
 }
 
-/** @param {(Day | null)[]} week */
-function weekColumn(week) {
+/**
+ * @param {(Day | null)[]} week
+ * @param {Calendar} calendar
+ */
+function weekColumn(week, calendar) {
   const firstOfMonth = week.find((day) => day?.day === 1);
-  return element(
-    "div",
-    { class: "week" },
-    element("span", {}, firstOfMonth ? monthName(firstOfMonth.date) : ""),
-    ...week.map((day) =>
-      element(
-        "i",
-        day
-          ? { class: day.status, title: `${formatDay(day.date)}, ${words().statuses[day.status]}` }
-          : {},
-      ),
-    ),
-  );
+  const squares = week.map((day) => {
+    if (!day) return element("i", { class: "square" });
+    const look = lookOf(day, calendar);
+    return element("i", { class: `square ${look}`, title: describeDay(day, look) });
+  });
+  const label = element("span", {}, firstOfMonth ? monthName(firstOfMonth.date) : "");
+  return element("div", { class: "week" }, label, ...squares);
 }

@@ -1,55 +1,62 @@
-// The stretch of the reward ladder that holds the user's next check-in.
+// What the coming days will pay. Past days are left out: imported and made-up ones paid nothing,
+// and the policy may have changed since.
 
+import { shiftDay } from "../shared/dates.js";
 import { byId, element, setText } from "../shared/dom.js";
-import { language } from "../shared/language.js";
+import { formatNumber, joinSentences } from "../shared/language.js";
+import { describeAmounts } from "./amounts.js";
 import { words } from "./messages.js";
 
-/** @import { Calendar, Milestone } from "./api.js" */
+/** @import { Calendar } from "./types.js" */
 
-const RUNGS_SHOWN = 7;
+const DAYS_SHOWN = 7;
 
 /** @param {Calendar} calendar */
-export function renderRewards({ me: { nextReward, signed }, rewardPolicy: { ladder } }) {
-  const first = nextReward.streak - ((nextReward.streak - 1) % RUNGS_SHOWN);
-  const rungs = Array.from({ length: RUNGS_SHOWN }, (_, offset) => first + offset).flatMap((day) => {
-    // The API lists 1,000 rungs. Past them, only the next one is known.
-    const points = day === nextReward.streak ? nextReward.points : ladder[day - 1];
-    return points === undefined ? [] : [rung(day, points, nextReward.streak)];
-  });
-  byId("ladder").replaceChildren(...rungs);
-  const sentences = [
-    words().nextReward(words().points(nextReward.points), signed),
-    ...nextReward.milestones.map(describeMilestone),
-  ];
-  setText("next-reward", sentences.join(" "));
+export function renderRewards(calendar) {
+  const rungs = comingRungs(calendar).map(({ place, points }) => ({
+    label: words().rung(place),
+    amount: `+${formatNumber(points)}`,
+  }));
+  const items = rungs.map(({ label, amount }) =>
+    element("li", {}, element("span", {}, label), element("b", {}, amount)),
+  );
+  items[0]?.setAttribute("aria-current", "step");
+  const ladder = byId("ladder");
+  ladder.replaceChildren(...items);
+  // Long numbers get wider rungs, on a second row if need be.
+  ladder.style.setProperty("--digits", String(Math.max(0, ...rungs.map(({ amount }) => amount.length))));
+  setText("next-reward", describeNextReward(calendar));
 }
 
 /**
- * @param {number} day
- * @param {number} points
- * @param {number} nextDay
+ * The ladder from the next check-in on, for a user who comes every day.
+ * @param {Calendar} calendar
  */
-function rung(day, points, nextDay) {
-  const item = element(
-    "li",
-    day === nextDay ? { "aria-current": "step" } : {},
-    element("span", {}, words().rung(day)),
-    element("b", {}, `+${points}`),
-  );
-  if (day < nextDay) {
-    item.className = "earned";
-    item.append(element("span", { class: "spoken" }, words().rungEarned));
+function comingRungs({ me, standing, policy }) {
+  const rungs = [];
+  let date = standing.signed ? shiftDay(me.today, 1) : me.today;
+  let place = standing.nextReward.streak;
+  while (rungs.length < DAYS_SHOWN) {
+    const points = policy.ladder[place - 1];
+    // The API lists 1,000 rungs.
+    if (points === undefined) break;
+    rungs.push({ place, points });
+    date = shiftDay(date, 1);
+    place = policy.resetsMonthly && date.endsWith("-01") ? 1 : place + 1;
   }
-  return item;
+  return rungs;
 }
 
-/** @param {Milestone} milestone */
-export function describeMilestone({ key, points, freezes, makeUpCards }) {
-  const prizes = [
-    points ? words().points(points) : "",
-    freezes ? words().freezes(freezes) : "",
-    makeUpCards ? words().cards(makeUpCards) : "",
-  ].filter(Boolean);
-  // A milestone may pay nothing here, and only tell a reward service.
-  return words().milestone(key, new Intl.ListFormat(language).format(prizes) || "✓");
+/** @param {Calendar} calendar */
+function describeNextReward({ me, standing: { nextReward, signed }, policy }) {
+  const prize = { points: nextReward.points, freezes: 0, makeUpCards: 0 };
+  for (const milestone of nextReward.milestones) {
+    prize.freezes += milestone.freezes;
+    prize.makeUpCards += milestone.makeUpCards;
+  }
+  prize.freezes = Math.min(prize.freezes, policy.maxFreezes - me.wallet.freezes);
+  return joinSentences([
+    words().nextReward(describeAmounts(prize) || words().points(0), signed),
+    ...nextReward.milestones.map(({ key }) => words().willReach(key)),
+  ]);
 }

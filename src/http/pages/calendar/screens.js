@@ -1,77 +1,65 @@
 // What fills the page: a loading note, a problem, or the calendar. Never a mix of them.
 
-import { formatDay } from "../shared/dates.js";
-import { byId, setText } from "../shared/dom.js";
-import { explainError } from "../shared/errors.js";
-import { language, renderLabels } from "../shared/language.js";
-import { RequestError } from "../shared/request.js";
+import { dismissDialogs } from "../shared/dialog.js";
+import { byId } from "../shared/dom.js";
+import { renderLabels } from "../shared/language.js";
 import { userToken } from "../shared/token.js";
+import { renderCheckIn } from "./check-in.js";
+import { startCountdown, stopCountdown } from "./countdown.js";
 import { renderHeatMap } from "./heat-map.js";
 import { words } from "./messages.js";
 import { renderMonth } from "./month-grid.js";
+import { renderProblem } from "./problem.js";
 import { renderRewards } from "./reward-strip.js";
+import { renderToday } from "./today-card.js";
+import { renderZoneOffer } from "./zone.js";
 
-/** @import { Calendar, User } from "./api.js" */
+/** @import { Calendar } from "./types.js" */
+/** @import { Visit } from "./visit.js" */
 
-/** @typedef {Calendar | RequestError | null} Shown Null while loading. */
-
-/** @type {Record<string, keyof ReturnType<typeof words>["problems"]>} */
-const PROBLEM_BY_CODE = {
-  NO_TOKEN: "noToken",
-  UNAUTHENTICATED: "badToken",
-  // The page asks only for `me`, which any token that names a user may read.
-  FORBIDDEN: "noUser",
-  NO_ANSWER: "down",
-  UNAVAILABLE: "down",
-  // The page's documents are fixed, and only a subgraph lacks one of their fields: `me`.
-  GRAPHQL_VALIDATION_FAILED: "subgraph",
-};
-
-const TOKEN_PROBLEMS = ["noToken", "badToken", "noUser"];
+/** @param {Visit} visit */
+export function renderScreen(visit) {
+  const { calendar, problem } = visit;
+  const hadFocus = document.activeElement !== document.body;
+  const isNewProblem = problem !== null && byId("problem").hidden;
+  renderLabels(words().labels);
+  byId("loading").hidden = calendar !== null || problem !== null;
+  byId("problem").hidden = !problem;
+  byId("calendar").hidden = !calendar;
+  byId("forget-token").hidden = !userToken.current();
+  if (calendar) {
+    renderCalendar(calendar, visit);
+  } else {
+    stopCountdown();
+    dismissDialogs();
+  }
+  if (problem) renderProblem(problem);
+  if (isNewProblem || (hadFocus && isFocusLost())) focusScreen(visit);
+}
 
 /**
- * @param {Shown} shown
- * @param {(date: string) => void} onMakeUp
+ * @param {Calendar} calendar
+ * @param {Visit} visit
  */
-export function renderScreen(shown, onMakeUp) {
-  const isProblem = shown instanceof RequestError;
-  renderLabels(words().labels);
-  byId("loading").hidden = shown !== null;
-  byId("problem").hidden = !isProblem;
-  byId("calendar").hidden = shown === null || isProblem;
-  byId("forget-token").hidden = !userToken.current();
-  if (isProblem) {
-    renderProblem(shown);
-  } else if (shown) {
-    renderToday(shown.me);
-    renderRewards(shown);
-    renderMonth(shown, onMakeUp);
-    renderHeatMap(shown.me.year);
-  }
+function renderCalendar(calendar, visit) {
+  byId("calendar").ariaBusy = String(visit.writing !== null);
+  renderZoneOffer(calendar.me);
+  renderToday(calendar);
+  renderCheckIn(calendar, visit.writing);
+  renderRewards(calendar);
+  renderMonth(calendar);
+  renderHeatMap(calendar);
+  startCountdown(calendar.me.nextDayStartsAt, () => visit.load());
 }
 
-/** @param {RequestError} error */
-function renderProblem(error) {
-  const kind = PROBLEM_BY_CODE[error.code] ?? "refused";
-  const [title = "", advice = ""] = words().problems[kind];
-  setText("problem-title", title);
-  setText("problem-advice", advice);
-  setText("problem-detail", error.message && explainError(error));
-  byId("token-form").hidden = !TOKEN_PROBLEMS.includes(kind);
-  byId("retry").hidden = TOKEN_PROBLEMS.includes(kind);
+/** Whether the control that had the focus has been removed or hidden. */
+function isFocusLost() {
+  const focused = document.activeElement;
+  return focused === document.body || Boolean(focused?.closest("[hidden]"));
 }
 
-/** @param {User} user */
-function renderToday({ id, timeZone, today, signed, streak, wallet }) {
-  setText("user", id);
-  setText("zone", timeZone);
-  setText("today", formatDay(today));
-  setText("streak", streak.length.toLocaleString(language));
-  setText("streak-unit", words().streakUnit(streak.length));
-  setText("points", wallet.points.toLocaleString(language));
-  setText("freezes", wallet.freezes.toLocaleString(language));
-  setText("cards", wallet.makeUpCards.toLocaleString(language));
-  setText("check-in", signed ? words().doneToday : words().checkIn);
-  // Not `disabled`, which would drop the keyboard's focus.
-  byId("check-in").ariaDisabled = String(signed);
+/** @param {Visit} visit */
+export function focusScreen({ calendar, problem }) {
+  if (calendar) byId("streak-title").focus();
+  else byId(problem ? "problem-title" : "loading").focus();
 }

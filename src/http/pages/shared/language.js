@@ -48,6 +48,11 @@ export function renderLabels(labels) {
   button.lang = otherLanguage();
 }
 
+/** @param {string[]} sentences */
+export function joinSentences(sentences) {
+  return sentences.join(language === "en" ? " " : "");
+}
+
 /** @param {number} number */
 export function formatNumber(number) {
   return number.toLocaleString(language);

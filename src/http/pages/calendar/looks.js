@@ -1,0 +1,54 @@
+// How a day is drawn, in the month and in the year. A look is also its class in the style sheet.
+
+import { formatDay } from "../shared/dates.js";
+import { element } from "../shared/dom.js";
+import { priceOfMakeUp } from "./make-up-terms.js";
+import { words } from "./messages.js";
+
+/** @import { Calendar, Day } from "./types.js" */
+/** @typedef {keyof typeof MARKS} Look */
+
+/** Each has a shape as well as a colour. U+FE0E keeps the snowflake from being an emoji. */
+export const MARKS = {
+  SIGNED: "✓",
+  MADE_UP: "↺",
+  FROZEN: "❄\uFE0E",
+  MISSED: "×",
+  OPEN: "○",
+  MENDABLE: "+",
+  BEFORE_FIRST: "",
+  FUTURE: "",
+};
+
+/**
+ * @param {Day} day
+ * @param {Calendar} calendar
+ * @returns {Look}
+ */
+export function lookOf({ date, status, canMakeUp }, calendar) {
+  if (status !== "MISSED") return status;
+  if (canMakeUp && priceOfMakeUp(calendar)) return "MENDABLE";
+  const first = calendar.standing.ever.firstSignDate;
+  return first && date > first ? "MISSED" : "BEFORE_FIRST";
+}
+
+/**
+ * @param {Day} day
+ * @param {Look} look
+ */
+export function describeDay({ date }, look) {
+  return `${formatDay(date)}, ${words().looks[look]}`;
+}
+
+/**
+ * An entry for each look that the days have, but for the blank ones.
+ * @param {Day[]} days
+ * @param {Calendar} calendar
+ * @param {(look: Look) => HTMLElement} drawSample
+ */
+export function legendEntries(days, calendar, drawSample) {
+  const shown = new Set(days.map((day) => lookOf(day, calendar)));
+  return /** @type {Look[]} */ (Object.keys(MARKS))
+    .filter((look) => shown.has(look) && MARKS[look])
+    .map((look) => element("li", {}, drawSample(look), words().looks[look]));
+}
