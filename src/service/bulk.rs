@@ -1,18 +1,28 @@
 //! Reading and changing many users at once, for the commands that work on a whole store.
 
 use futures_util::{Stream, StreamExt, TryStreamExt};
+use smallvec::SmallVec;
 
 use super::{
-    Result, Service, Snapshot, codec,
-    commit::{MAX_ATTEMPTS, back_off, commit, contended, is_stored},
+    Catalogue, Result, Service, Snapshot,
+    commit::Cause,
+    write::{Decided, Facts, Write},
 };
 use crate::{
-    domain::{Decision, History, Month, Need, Now},
-    store::{Action, Cell, Commit, Edit, Listed, Owner, Partition, Read},
+    domain::{
+        History, Month, Need, Now, ProgrammeId, UserId,
+        writes::{self, Decision, ImportedMonth},
+    },
+    store::Listed,
 };
 
 /// The most cells in one call, so that no other client of the store is kept waiting.
 const CELLS_PER_CALL: usize = 2_000;
+
+pub struct ImportedUser {
+    pub user: UserId,
+    pub months: SmallVec<[ImportedMonth; 1]>,
+}
 
 impl Service {
     /// How many calls are under way at once, so that the store works while daybit does.
@@ -42,10 +52,8 @@ impl Service {
         work: impl Fn(Vec<Listed>) -> F + 'a,
     ) -> impl Stream<Item = anyhow::Result<T>> + 'a {
         let groups = |users| {
-            futures_util::stream::iter(Self::in_groups(users, |listed: &Listed| {
-                listed.months.len()
-            }))
-            .map(Ok)
+            let groups = Self::in_groups(users, |listed: &Listed| listed.months.len());
+            futures_util::stream::iter(groups).map(Ok)
         };
         let groups = self.store.scan().map_err(anyhow::Error::from).map_ok(groups).try_flatten();
         groups.map_ok(work).try_buffered(Self::CALLS_AT_ONCE)
@@ -55,128 +63,101 @@ impl Service {
         Ok(self.store.scan().try_any(async |users| !users.is_empty()).await?)
     }
 
-    /// All of each user, with any `extra` cells, as of one moment.
-    pub async fn load_whole(
+    /// All of each user, as of one moment.
+    pub async fn load_whole(&self, users: Vec<Listed>, now: &Now) -> Vec<Snapshot> {
+        let mut snapshots: Vec<Snapshot> = users.into_iter().map(whole).collect();
+        Snapshot::load_all(&mut snapshots, &*self.store, now).await;
+        snapshots
+    }
+
+    /// Asks one question about each user, loading with their account what it is `likely` to need.
+    pub async fn ask_all<T>(
         &self,
-        users: &[Listed],
-        extra: &[Cell],
+        users: impl IntoIterator<Item = (UserId, Option<Need>)>,
         now: &Now,
-    ) -> Result<Vec<Snapshot>> {
-        let start = |listed: &Listed| {
-            let mut snapshot = Snapshot::new(listed.user.clone());
-            snapshot.want(Cell::Account);
-            for cell in listed.months.iter().copied().map(Cell::Month).chain(extra.iter().cloned())
-            {
-                snapshot.want(cell);
-            }
-            snapshot
-        };
-        let mut snapshots: Vec<Snapshot> = users.iter().map(start).collect();
-        let mut is_complete = false;
-        while !is_complete {
-            Snapshot::load_all(&mut snapshots, &*self.store, now).await;
-            is_complete = true;
-            for snapshot in &mut snapshots {
-                // A month may have been started since the users were listed.
-                if let Some((first, last)) = snapshot.loaded()?.account().paid_months {
-                    is_complete &= snapshot.want_months(first, last) == 0;
+        question: impl Fn(usize, &History) -> std::result::Result<T, Need>,
+    ) -> Result<Vec<T>> {
+        let wanting = |(user, likely)| Snapshot::wanting(user, likely);
+        let mut snapshots: Vec<Snapshot> = users.into_iter().map(wanting).collect();
+        self.read_all(&mut snapshots, now, question).await
+    }
+
+    /// Loads until the question has an answer for each snapshot, whose place in the list it gets.
+    pub(super) async fn read_all<T>(
+        &self,
+        snapshots: &mut [Snapshot],
+        now: &Now,
+        question: impl Fn(usize, &History) -> std::result::Result<T, Need>,
+    ) -> Result<Vec<T>> {
+        let mut answers: Vec<Option<T>> = snapshots.iter().map(|_| None).collect();
+        while answers.iter().any(Option::is_none) {
+            Snapshot::load_all(snapshots, &*self.store, now).await;
+            for (place, snapshot) in snapshots.iter_mut().enumerate() {
+                if answers[place].is_some() {
+                    continue;
+                }
+                match question(place, snapshot.loaded()?) {
+                    Ok(answer) => answers[place] = Some(answer),
+                    Err(need) => drop(snapshot.meet(need)),
                 }
             }
         }
-        snapshots.iter_mut().for_each(Snapshot::set_whole);
-        Ok(snapshots)
+        Ok(answers.into_iter().flatten().collect())
     }
 
-    /// Decides for each item's user and, unless it is a dry run, stores the change. `load` gives
-    /// the items' snapshots, afresh for those that meet a conflict. Returns the outcomes' sum.
-    pub async fn change_all<T>(
+    /// Returns how many days were new. Each user is stored whole or not at all.
+    pub async fn import(&self, users: &[ImportedUser], id: ProgrammeId, dry_run: bool) -> Result<u64> {
+        let start = |imported: &ImportedUser| {
+            let needs = imported.months.iter().map(|days| Need::of(id, days.month, days.month));
+            Snapshot::wanting(imported.user.clone(), needs)
+        };
+        self.change_all(users.iter().map(start), dry_run, |place, facts| {
+            let user = facts.in_programme(facts.catalogue.get(id))?;
+            Ok(writes::import(user, users[place].months.iter().copied())?)
+        })
+        .await
+    }
+
+    /// Returns how many months were dropped.
+    pub async fn prune(&self, users: Vec<Listed>, horizon: Month, dry_run: bool) -> Result<u64> {
+        self.change_all(users.into_iter().map(whole), dry_run, |_, facts| {
+            Ok(writes::prune(facts.history, &facts.catalogue.programmes, horizon, facts.now)?)
+        })
+        .await
+    }
+
+    /// From when this answers, no server writes to an earlier month.
+    pub async fn raise_horizon(&self, horizon: Month) -> Result<()> {
+        let raise = |catalogue: &mut Catalogue| {
+            for programme in &mut catalogue.programmes {
+                programme.horizon = programme.horizon.max(horizon);
+            }
+            if !catalogue.counts.is_complete {
+                // Some users will be pruned before they are counted.
+                catalogue.counts.since = catalogue.counts.since.max(horizon);
+            }
+            Ok(())
+        };
+        self.keeper.edit(self.now().instant, None, raise).await
+    }
+
+    /// Returns the sum of the outcomes.
+    async fn change_all(
         &self,
-        mut items: Vec<T>,
+        snapshots: impl Iterator<Item = Snapshot>,
         dry_run: bool,
-        now: &Now,
-        load: impl AsyncFn(&[T]) -> Result<Vec<Snapshot>>,
-        decide: impl Fn(&T, &History) -> std::result::Result<Decision<u32>, Need>,
+        decide: impl Fn(usize, Facts<'_>) -> Decided<u32>,
     ) -> Result<u64> {
-        let mut total = 0;
-        for attempt in 0..MAX_ATTEMPTS {
-            let mut snapshots = load(&items).await?;
-            let (mut commits, mut pending) = (Vec::new(), Vec::new());
-            let mut undecided: Vec<(usize, T)> = items.into_iter().enumerate().collect();
-            while !undecided.is_empty() {
-                Snapshot::load_all(&mut snapshots, &*self.store, now).await;
-                for (index, item) in std::mem::take(&mut undecided) {
-                    let snapshot = &mut snapshots[index];
-                    match decide(&item, snapshot.loaded()?) {
-                        Ok(Decision { outcome, change: Some(change) }) if !dry_run => {
-                            commits.push(commit(snapshot, Some(&change), now, None));
-                            pending.push((index, item, outcome));
-                        }
-                        Ok(decision) => total += u64::from(decision.outcome),
-                        Err(need) => {
-                            snapshot.meet(need);
-                            undecided.push((index, item));
-                        }
-                    }
-                }
-            }
-            items = Vec::new();
-            let verdicts =
-                if commits.is_empty() { Vec::new() } else { self.store.commit(commits).await? };
-            for ((index, item, outcome), verdict) in pending.into_iter().zip(verdicts) {
-                if is_stored(verdict, &snapshots[index].user)? {
-                    total += u64::from(outcome)
-                } else {
-                    items.push(item)
-                }
-            }
-            if items.is_empty() {
-                return Ok(total);
-            }
-            back_off(attempt).await;
-        }
-        Err(contended())
-    }
-
-    /// Stores commits that rest on no decision, and so have no conflict to resolve.
-    pub async fn store_all(&self, commits: Vec<Commit>) -> Result<()> {
-        let users: Vec<_> = commits
-            .iter()
-            .map(|commit| match &commit.owner {
-                Owner::User(user) => user.clone(),
-                Owner::Partition(partition) => partition.user_in_row(0),
-            })
-            .collect();
-        for (verdict, user) in self.store.commit(commits).await?.into_iter().zip(users) {
-            is_stored(verdict, &user)?.then_some(()).ok_or_else(contended)?;
-        }
-        Ok(())
-    }
-
-    /// The first month that pruning has left writable.
-    pub async fn horizon(&self) -> Result<Month> {
-        let read = |partition: Partition| Read {
-            owner: Owner::Partition(partition),
-            cells: [Cell::Shared("horizon".into())].into_iter().collect(),
+        let mut writes: Vec<_> = snapshots.map(|snapshot| Write::new(snapshot, Cause::default())).collect();
+        let decide = |place: usize, facts: Facts<'_>| {
+            let decision = decide(place, facts)?;
+            Ok(if dry_run { Decision::unchanged(decision.outcome) } else { decision })
         };
-        let stored = super::whole(self.store.read(Partition::all().map(read).collect()).await?)?;
-        stored
-            .iter()
-            .flatten()
-            .try_fold(Month::FIRST, |latest, bytes| Ok(latest.max(codec::decode(bytes)?)))
+        self.write_all(&mut writes, &self.now(), decide).await?;
+        writes.into_iter().map(|write| Ok(u64::from(write.finish()?.outcome))).sum()
     }
+}
 
-    pub async fn set_horizon(&self, horizon: Month, now: &Now) -> Result<()> {
-        let commit = |partition: Partition| {
-            let edits = vec![Edit::unguarded(
-                Cell::Shared("horizon".into()),
-                Action::Put(codec::encode(&horizon)),
-            )];
-            Commit {
-                edits,
-                runs_when_full: true,
-                ..Commit::new(Owner::Partition(partition), now.instant)
-            }
-        };
-        self.store_all(Partition::all().map(commit).collect()).await
-    }
+pub(super) fn whole(listed: Listed) -> Snapshot {
+    Snapshot::whole(listed.user, listed.months)
 }

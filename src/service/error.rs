@@ -1,6 +1,6 @@
 use std::{fmt, sync::Arc};
 
-use crate::{domain::Invalid, store::StoreError};
+use crate::{domain::{Invalid, Need}, store::StoreError};
 
 pub type Result<T> = std::result::Result<T, Error>;
 
@@ -81,6 +81,13 @@ impl std::error::Error for Error {}
 impl From<Invalid> for Error {
     fn from(Invalid(cause): Invalid) -> Self {
         Code::BadUserInput.because(cause)
+    }
+}
+
+/// For a rule that was given all of a user, and so should lack nothing.
+impl From<Need> for Error {
+    fn from(need: Need) -> Self {
+        Code::Internal.with_detail("the server could not load all that a rule needs", need)
     }
 }
 

@@ -3,11 +3,8 @@
 
 use foldhash::HashMap;
 
-use super::{Call, Code, Error, Snapshot};
-use crate::{
-    domain::{History, Month, Need, UserId},
-    store::Cell,
-};
+use super::{Call, Code, Error, Scope, Snapshot};
+use crate::domain::{History, Need, UserId};
 
 /// A user within one request.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -45,35 +42,52 @@ impl Histories {
         })
     }
 
+    /// A user whose id the caller may see, and nothing else of.
+    pub fn forbidden(&mut self, user: UserId) -> Handle {
+        let refusal = Call::not_own_user(&user, Scope::Read);
+        let handle = self.handle(user);
+        self.snapshots[handle.0 as usize].fail(refusal);
+        handle
+    }
+
     pub fn user(&self, handle: Handle) -> &UserId {
         &self.snapshots[handle.0 as usize].user
     }
 
-    /// Answers a question about a user, or notes what must be loaded first. The `likely` months
-    /// are loaded with the account, which saves a round trip when they are the ones it needs.
+    /// Answers a question about a user, or notes what must be loaded first. What is `likely`
+    /// to be needed is loaded with the account, which saves a round trip if the guess is right.
     pub fn ask<T>(
         &mut self,
         handle: Handle,
-        likely: Option<(Month, Month)>,
+        likely: impl FnOnce() -> Option<Need>,
         question: impl FnOnce(&History) -> Result<T, Need>,
     ) -> Result<T, Unanswered> {
         match self.snapshots[handle.0 as usize].history().map(question) {
             Some(Ok(answer)) => Ok(answer),
             Some(Err(need)) => Err(self.note(handle, Some(need))),
-            None => Err(self.note(handle, likely.map(|(first, last)| Need::Months(first, last)))),
+            None => Err(self.note(handle, likely())),
         }
     }
 
     fn note(&mut self, handle: Handle, need: Option<Need>) -> Unanswered {
         let snapshot = &mut self.snapshots[handle.0 as usize];
         if snapshot.failure().is_none() && self.months_wanted <= self.max_months {
-            snapshot.want(Cell::Account);
+            snapshot.want_account();
             self.months_wanted += need.map_or(0, |need| snapshot.meet(need));
         }
         if self.months_wanted > self.max_months {
             snapshot.fail(Self::too_many_months(self.max_months));
         }
         snapshot.failure().cloned().map_or(Unanswered::NotLoaded, Unanswered::Failed)
+    }
+
+    /// Counts other work against the request's limit, as so many months.
+    pub fn spend(&mut self, months: usize) -> Result<(), Error> {
+        self.months_wanted += months;
+        if self.months_wanted > self.max_months {
+            return Err(Self::too_many_months(self.max_months));
+        }
+        Ok(())
     }
 
     pub fn too_many_months(limit: usize) -> Error {
@@ -87,7 +101,9 @@ impl Histories {
     /// Drops everything that was read before a write. Handles stay valid.
     pub fn forget(&mut self) {
         for snapshot in &mut self.snapshots {
-            *snapshot = Snapshot::new(snapshot.user.clone());
+            if snapshot.failure().is_none_or(|failure| failure.code() != Code::Forbidden) {
+                *snapshot = Snapshot::new(snapshot.user.clone());
+            }
         }
     }
 

@@ -1,34 +1,47 @@
 //! Idempotency keys, and the receipts that answer a repeat with the first result.
 
-use serde::{Serialize, de::DeserializeOwned};
+use serde::Serialize;
 use sha2::{Digest, Sha256};
 
 use super::{
     Call, Code, Result, Snapshot,
-    codec::{self, Receipt},
+    stored::{self, outcome::Outcome, receipt::Receipt, version_1},
 };
 use crate::{
     domain::{Instant, quoted},
-    store::{Action, Cell, Commit, Shelf},
+    store::{self, Action, Cell, Edit, KEPT_FOR_EVER, Shelf},
 };
 
 const MAX_KEY_BYTES: usize = 128;
+const SECONDS_PER_DAY: i64 = 86_400;
 
 /// An idempotency key, with what must match for a call to count as a repeat.
-pub(super) struct Retry {
+pub(super) struct Retry<T> {
     pub key: String,
+    /// A user's own are not, so that no user can fill the store.
+    pub keeps_refusals: bool,
     receipt_name: Box<[u8]>,
     arguments_digest: [u8; 16],
+    expires_at: i64,
+    encode: fn(&T) -> Vec<u8>,
+    decode: fn(&[u8]) -> store::Result<T>,
+    is_kept_for_ever: fn(&T) -> bool,
 }
 
-impl Call {
-    /// `mutation` is a letter that keeps each mutation's keys apart.
-    pub(super) fn retry(
-        &self,
+impl<T> Retry<T> {
+    /// `mutation` is a letter that keeps each mutation's keys apart. `further` are the arguments
+    /// that it has gained since format version 1, unless all are at their defaults, so that a call
+    /// without them still matches the receipts of that version.
+    pub fn of(
+        call: &Call,
         mutation: u8,
         key: Option<String>,
         arguments: &impl Serialize,
-    ) -> Result<Option<Retry>> {
+        further: Option<impl Serialize>,
+    ) -> Result<Option<Box<Self>>>
+    where
+        T: Outcome,
+    {
         let Some(key) = key else { return Ok(None) };
         if key.is_empty() || key.len() > MAX_KEY_BYTES {
             let length = key.len();
@@ -36,46 +49,49 @@ impl Call {
                 "idempotencyKey is 1 to {MAX_KEY_BYTES} bytes long, not {length}"
             )));
         }
-        let token_kind = if self.is_service() { b's' } else { b'u' };
-        let receipt_name = [&[mutation, token_kind, b':'], key.as_bytes()].concat().into();
-        let digest = Sha256::digest(codec::encode(arguments));
-        let arguments_digest = std::array::from_fn(|index| digest[index]);
-        Ok(Some(Retry { key, receipt_name, arguments_digest }))
+        let mut bytes = stored::encode(version_1::VERSION, arguments);
+        if let Some(further) = further {
+            bytes = stored::append(bytes, &further);
+        }
+        let digest = Sha256::digest(bytes);
+        let token_kind = if call.acts_for_itself() { b'u' } else { b's' };
+        let lifetime = i64::from(call.service.options.keep_days) * SECONDS_PER_DAY;
+        Ok(Some(Box::new(Self {
+            keeps_refusals: !call.acts_for_itself(),
+            receipt_name: [&[mutation, token_kind, b':'], key.as_bytes()].concat().into(),
+            arguments_digest: std::array::from_fn(|index| digest[index]),
+            expires_at: call.now.instant.unix_seconds() + lifetime,
+            encode: T::encode,
+            decode: T::decode,
+            is_kept_for_ever: T::is_kept_for_ever,
+            key,
+        })))
     }
-}
 
-impl Retry {
     pub fn cell(&self) -> Cell {
         Cell::Record(Shelf::Receipts, self.receipt_name.clone())
     }
 
     /// The outcome of an earlier call with this key, from a snapshot that has its cell.
-    pub fn replay<T: DeserializeOwned>(
-        &self,
-        snapshot: &Snapshot,
-        now: Instant,
-    ) -> Result<Option<T>> {
-        let stored = snapshot.stored(&self.cell()).unwrap_or_default();
-        match Receipt::decode_all(stored, now)?.pop() {
-            None => Ok(None),
-            Some((receipt, _)) if receipt.arguments_digest == self.arguments_digest => {
-                Ok(Some(codec::decode(&receipt.outcome)?))
-            }
-            Some(_) => {
-                let key = quoted(&self.key);
-                Err(Code::IdempotencyConflict
-                    .because(format!("idempotencyKey {key} was first used with other arguments")))
-            }
+    pub fn replay(&self, snapshot: &Snapshot, now: Instant) -> Result<Option<T>> {
+        let Some(stored) = snapshot.stored(&self.cell()) else { return Ok(None) };
+        let (receipt, expires_at) = Receipt::decode(stored)?;
+        if expires_at <= now.unix_seconds() {
+            return Ok(None);
         }
+        if receipt.arguments_digest != self.arguments_digest {
+            let key = quoted(&self.key);
+            return Err(Code::IdempotencyConflict
+                .because(format!("idempotencyKey {key} was first used with other arguments")));
+        }
+        Ok(Some((self.decode)(receipt.outcome)?))
     }
 
-    pub fn add_receipt(&self, commit: &mut Commit, outcome: &impl Serialize, expires_at: Instant) {
-        let (name, arguments_digest) = (self.receipt_name.clone(), self.arguments_digest);
-        let receipt = Receipt { name, arguments_digest, outcome: codec::encode(outcome) };
-        if let Some(edit) =
-            commit.edits.iter_mut().find(|edit| matches!(edit.cell, Cell::Record(..)))
-        {
-            edit.action = Action::Put(receipt.encode(expires_at));
-        }
+    /// It needs no guard, since the account that it is stored with has one.
+    pub fn receipt(&self, outcome: &T, revision: u32) -> Edit {
+        let expires_at = if (self.is_kept_for_ever)(outcome) { KEPT_FOR_EVER } else { self.expires_at };
+        let outcome = &(self.encode)(outcome);
+        let receipt = Receipt { revision, arguments_digest: self.arguments_digest, outcome };
+        Edit::unguarded(self.cell(), Action::Put(receipt.encode(expires_at)))
     }
 }

@@ -2,10 +2,16 @@
 
 use smallvec::{SmallVec, smallvec};
 
-use super::{Error, Result, codec};
+use super::{
+    Error, Result,
+    stored::{
+        self,
+        account::{Account, Books},
+    },
+};
 use crate::{
-    domain::{Change, History, Month, MonthBits, Need, Now, UserId},
-    store::{Cell, Owner, Read, Store, Value},
+    domain::{History, Month, MonthBits, Need, Now, ProgrammeId, UserId},
+    store::{Cell, Loaded, Owner, Partition, Read, Store, Value},
 };
 
 /// The months, counted back, in which a run's start is first looked for. The nearest with a gap
@@ -16,47 +22,74 @@ const POSSIBLE_MONTHS_AHEAD: i32 = 120;
 
 pub struct Snapshot {
     pub user: UserId,
-    history: Option<History>,
+    state: Option<Box<State>>,
     /// The cells as the store had them, the account first.
     stored: SmallVec<[(Cell, Value); 3]>,
     /// Sorted, and so the account first. Empty when nothing is wanted.
     wanted: SmallVec<[Cell; 3]>,
+    /// Whether it loads all of the user, whose months are among those that it was first asked for.
+    is_whole: bool,
     reads: u8,
     failure: Option<Error>,
 }
 
+pub(super) struct State {
+    pub history: History,
+    pub books: Books,
+}
+
+impl AsMut<Self> for Snapshot {
+    fn as_mut(&mut self) -> &mut Self {
+        self
+    }
+}
+
 impl Snapshot {
-    pub fn new(user: UserId) -> Self {
-        Self {
-            user,
-            history: None,
-            stored: SmallVec::new(),
-            wanted: SmallVec::new(),
-            reads: 0,
-            failure: None,
+    pub(super) fn new(user: UserId) -> Self {
+        let (stored, wanted) = (SmallVec::new(), SmallVec::new());
+        Self { user, state: None, stored, wanted, is_whole: false, reads: 0, failure: None }
+    }
+
+    /// One that will load the account, with what is likely to be needed.
+    pub(super) fn wanting(user: UserId, likely: impl IntoIterator<Item = Need>) -> Self {
+        let mut snapshot = Self::new(user);
+        snapshot.want_account();
+        for need in likely {
+            snapshot.meet(need);
         }
+        snapshot
+    }
+
+    /// One that will load all of a user, who had no months but these when they were listed.
+    pub(super) fn whole(user: UserId, months: impl IntoIterator<Item = Month>) -> Self {
+        let needs = months.into_iter().map(|month| Need::Months(month, month));
+        Self { is_whole: true, ..Self::wanting(user, needs) }
     }
 
     /// Every month that a user could have, for finding them all without a scan.
     pub fn possible_months(now: &Now) -> impl Iterator<Item = Month> + use<> {
-        Month::FIRST.through(now.today.date.month().plus(POSSIBLE_MONTHS_AHEAD))
+        Month::FIRST.through(now.month().plus(POSSIBLE_MONTHS_AHEAD))
     }
 
     /// Nothing until the first load.
-    pub fn history(&self) -> Option<&History> {
-        self.history.as_ref()
+    pub(super) fn history(&self) -> Option<&History> {
+        self.state.as_ref().map(|state| &state.history)
     }
 
     /// Why the last load failed.
-    pub fn failure(&self) -> Option<&Error> {
+    pub(super) fn failure(&self) -> Option<&Error> {
         self.failure.as_ref()
     }
 
     /// The history, after a load that was wanted.
     pub fn loaded(&self) -> Result<&History> {
-        match (&self.failure, &self.history) {
+        self.state().map(|state| &state.history)
+    }
+
+    pub(super) fn state(&self) -> Result<&State> {
+        match (&self.failure, &self.state) {
             (Some(failure), _) => Err(failure.clone()),
-            (None, history) => Ok(history.as_ref().expect("a load gives a history or a failure")),
+            (None, state) => Ok(state.as_ref().expect("a load gives a state or a failure")),
         }
     }
 
@@ -64,21 +97,24 @@ impl Snapshot {
         &self.stored
     }
 
-    pub fn stored(&self, cell: &Cell) -> Option<&[u8]> {
+    pub(super) fn stored(&self, cell: &Cell) -> Option<&[u8]> {
         self.stored.iter().find(|(stored, _)| stored == cell)?.1.as_deref()
     }
 
-    /// Declares that the user has no months but the loaded ones.
-    pub fn set_whole(&mut self) {
-        self.history.iter_mut().for_each(History::set_whole);
+    pub(super) fn has_account(&self) -> bool {
+        self.stored(&Cell::Account).is_some()
     }
 
-    /// Adds a cell to the next load, and tells whether it was not there already. The account is in
-    /// every load, to show whether the user has changed since the last one.
-    pub fn want(&mut self, cell: Cell) -> bool {
+    /// The account is in every load, to show whether the user has changed since the last one.
+    pub(super) fn want_account(&mut self) {
         if self.wanted.is_empty() {
             self.wanted.push(Cell::Account);
         }
+    }
+
+    /// Adds a cell to the next load, and tells whether it was not there already.
+    pub(super) fn want(&mut self, cell: Cell) -> bool {
+        self.want_account();
         let Err(index) = self.wanted.binary_search(&cell) else {
             return false;
         };
@@ -86,117 +122,160 @@ impl Snapshot {
         true
     }
 
-    /// Returns how many months this adds to the next load.
-    pub fn want_months(&mut self, first: Month, last: Month) -> usize {
-        let mut added = 0;
-        for month in first.max(Month::FIRST).through(last) {
-            let is_loaded =
-                self.history.as_ref().is_some_and(|history| history.signed(month).is_ok());
-            added += usize::from(!is_loaded && self.want(Cell::Month(month)));
+    /// Returns how many months or standings this adds to the next load.
+    pub(super) fn meet(&mut self, need: Need) -> usize {
+        let added = match need {
+            Need::Months(first, last) => self.want_months(first, last),
+            Need::RunFrom(last) => self.want_run(last),
+            Need::Standing(id) => self.want(Cell::Standing(id.0)).into(),
+            Need::Standings => self.want_standings(),
+        };
+        // Asking again would never end.
+        if self.state.is_some() && self.wanted.len() <= 1 {
+            self.fail(need.into());
         }
         added
     }
 
-    /// Returns how many months this adds to the next load.
-    pub fn meet(&mut self, need: Need) -> usize {
-        match need {
-            Need::Months(first, last) => self.want_months(first, last),
-            // What a write has left. Most runs that reach a 1st end in the month before.
-            Need::RunFrom(last) if self.reads == 0 => self.want_months(last, last),
-            Need::RunFrom(last) if self.reads == 1 => {
-                let probes = RUN_PROBES.iter().map(|back| last.plus(-back));
-                probes.map(|month| self.want_months(month, month)).sum()
-            }
-            Need::RunFrom(last) => {
-                let gap = self.history.as_ref().and_then(|history| history.gap_before(last));
-                self.want_months(gap.unwrap_or(Month::FIRST), last)
-            }
-            Need::Horizon => {
-                self.want(Cell::Shared("horizon".into()));
-                0
-            }
-        }
-    }
-
-    pub fn fail(&mut self, failure: Error) {
+    pub(super) fn fail(&mut self, failure: Error) {
         self.wanted.clear();
         self.failure = Some(failure);
     }
 
+    /// Forgets what was loaded, and wants it all again.
+    pub(super) fn reset(&mut self) {
+        self.state = None;
+        self.want_account();
+        for (cell, _) in std::mem::take(&mut self.stored) {
+            self.want(cell);
+        }
+    }
+
+    /// Becomes the user as a stored change has left them, good for reading only.
+    pub(super) fn advance(&mut self, after: Box<State>, account: Value) {
+        self.state = Some(after);
+        self.stored = smallvec![(Cell::Account, account)];
+        self.reads = 0;
+    }
+
     /// Loads what each snapshot wants, all together. A failure is left in the snapshots it hit.
-    pub async fn load_all(snapshots: &mut [Self], store: &dyn Store, now: &Now) {
+    pub(super) async fn load_all(holders: &mut [impl AsMut<Self>], store: &dyn Store, now: &Now) {
         loop {
-            let waiting = snapshots.iter().filter(|snapshot| !snapshot.wanted.is_empty());
-            let read = |snapshot: &Self| Read {
-                owner: Owner::User(snapshot.user.clone()),
-                cells: snapshot.wanted.clone(),
-            };
-            let reads: Vec<Read> = waiting.map(read).collect();
+            let mut reads = Vec::with_capacity(holders.len());
+            for Self { user, wanted, .. } in Self::waiting(holders) {
+                reads.push(Read { owner: Owner::User(user.clone()), cells: wanted.clone() });
+            }
             if reads.is_empty() {
                 return;
             }
-            let mut values = store
-                .read(reads)
-                .await
-                .and_then(super::whole)
-                .map(Vec::into_iter)
-                .map_err(Error::from);
-            for snapshot in snapshots.iter_mut().filter(|snapshot| !snapshot.wanted.is_empty()) {
-                let absorbed = match &mut values {
-                    Ok(values) => snapshot.absorb(values, now),
-                    Err(failure) => Err(failure.clone()),
-                };
-                absorbed.unwrap_or_else(|failure| snapshot.fail(failure));
+            let Loaded { values, failures } = match store.read(reads).await {
+                Ok(loaded) => loaded,
+                Err(failure) => {
+                    let failure = Error::from(failure);
+                    return Self::waiting(holders).for_each(|snapshot| snapshot.fail(failure.clone()));
+                }
+            };
+            let mut values = values.into_iter();
+            for snapshot in Self::waiting(holders) {
+                let first_new = snapshot.stored.len();
+                snapshot.stored.extend(snapshot.wanted.drain(..).zip(&mut values));
+                let is_own = |(partition, _): &&(Partition, _)| *partition == Partition::of(&snapshot.user);
+                if let Some((_, failure)) = failures.iter().find(is_own) {
+                    snapshot.fail(failure.clone().into());
+                } else if let Err(failure) = snapshot.absorb(first_new, now) {
+                    snapshot.fail(failure);
+                }
             }
         }
     }
 
-    /// In place of a load, takes every wanted cell to be empty. Only a commit can confirm that.
-    pub fn assume_empty(&mut self, now: &Now) -> Result<()> {
-        self.absorb(&mut std::iter::repeat(None), now)
+    fn waiting(holders: &mut [impl AsMut<Self>]) -> impl Iterator<Item = &mut Self> {
+        holders.iter_mut().map(AsMut::as_mut).filter(|snapshot| !snapshot.wanted.is_empty())
     }
 
-    pub fn is_empty(&self) -> bool {
-        self.stored.iter().all(|(_, value)| value.is_none())
-    }
-
-    fn absorb(&mut self, values: &mut impl Iterator<Item = Value>, now: &Now) -> Result<()> {
-        let first_new = self.stored.len();
-        self.stored.extend(self.wanted.drain(..).zip(values));
+    /// Takes in the stored cells from `first_new` on, the first of which is the account.
+    fn absorb(&mut self, first_new: usize, now: &Now) -> Result<()> {
         self.reads = self.reads.saturating_add(1);
-        if self.stored[first_new] != self.stored[0] {
+        if first_new > 0 && self.stored.remove(first_new) != self.stored[0] {
             // The user was written between two loads, so all of it is read again as one.
-            self.history = None;
-            for (cell, _) in std::mem::take(&mut self.stored) {
-                self.want(cell);
-            }
+            self.reset();
             return Ok(());
         }
-        let history = match &mut self.history {
-            Some(history) => history,
-            None => self
-                .history
-                .insert(History::new(codec::decode_account(self.stored[0].1.as_deref())?, now)),
-        };
+        if self.state.is_none() {
+            let Account { profile, standing, books } =
+                stored::account::decode(self.stored[0].1.as_deref())?;
+            self.state = Some(Box::new(State { history: History::new(profile, standing, now), books }));
+        }
+        let history = &mut self.state.as_mut().expect("it has just been set").history;
         for (cell, value) in &self.stored[first_new..] {
-            match (cell, value.as_deref()) {
-                (&Cell::Month(month), bytes) => history
-                    .set_month(month, MonthBits::from_stored(bytes.unwrap_or_default(), month)),
-                (Cell::Shared(_), bytes) => {
-                    history.set_horizon(bytes.map_or(Ok(Month::FIRST), codec::decode)?)
+            match *cell {
+                Cell::Month(month) => {
+                    let signed = MonthBits::from_stored(value.as_deref().unwrap_or_default(), month);
+                    history.default.months.set(month, signed);
+                }
+                Cell::Standing(id) if history.has_joined(ProgrammeId(id)) => {
+                    history.set_track(ProgrammeId(id), stored::standing::decode(value.as_deref())?);
                 }
                 _ => {}
             }
         }
-        if first_new > 0 {
-            self.stored.remove(first_new);
+        if self.is_whole {
+            self.want_the_rest();
         }
         Ok(())
     }
 
-    /// The user as a stored change has left them, good for reading only.
-    pub fn after(self, change: Change) -> Self {
-        let stored = smallvec![(Cell::Account, codec::encode_account(change.after.account()))];
-        Self { history: Some(change.after), stored, ..Self::new(self.user) }
+    /// A month may have been started, or a programme joined, since the user was listed.
+    fn want_the_rest(&mut self) {
+        let written = self.state.as_ref().and_then(|state| state.books.written_months);
+        let lacking = written.map_or(0, |(first, last)| self.want_months(first, last));
+        if lacking + self.want_standings() == 0
+            && let Some(state) = &mut self.state
+        {
+            state.history.default.months.set_whole();
+        }
+    }
+
+    fn want_months(&mut self, first: Month, last: Month) -> usize {
+        let mut added = 0;
+        for month in first.max(Month::FIRST).through(last) {
+            let is_loaded = self.history().is_some_and(|user| user.default.months.signed(month).is_ok());
+            if !is_loaded && self.want(Cell::Month(month)) {
+                added += 1;
+            }
+        }
+        added
+    }
+
+    fn want_standings(&mut self) -> usize {
+        let Some(history) = self.history() else { return 0 };
+        let joined = history.profile.joined.iter().copied();
+        let lacking: Vec<ProgrammeId> = joined.filter(|&id| history.track(id).is_err()).collect();
+        lacking.into_iter().filter(|id| self.want(Cell::Standing(id.0))).count()
+    }
+
+    /// Guesses how far back a run goes, ever more generously.
+    fn want_run(&mut self, last: Month) -> usize {
+        match self.reads {
+            // After a write. Most runs that reach a 1st end in the month before.
+            0 => self.want_months(last, last),
+            1 => {
+                let probes = RUN_PROBES.iter().map(|back| last.plus(-back));
+                probes.map(|month| self.want_months(month, month)).sum()
+            }
+            2 => self.want_back_to(last, |month, covered| covered != MonthBits::all(month)),
+            // Its gaps must have been excused.
+            _ => self.want_back_to(last, |_, covered| covered.is_empty()),
+        }
+    }
+
+    /// Back to the nearest loaded month whose signed and frozen days suggest that the run ends there.
+    fn want_back_to(&mut self, last: Month, ends_run: fn(Month, MonthBits) -> bool) -> usize {
+        let first = self.history().and_then(|history| {
+            let (standing, months) = (&history.default.standing, history.default.months.loaded());
+            let mut earlier = months.iter().filter(|&&(month, _)| month < last);
+            earlier.rfind(|&&(month, signed)| ends_run(month, signed | standing.marks_in(month).frozen))
+        });
+        self.want_months(first.map_or(Month::FIRST, |&(month, _)| month), last)
     }
 }

@@ -67,10 +67,16 @@ impl Placings {
         let Some(hours) = calendar.scene.programme.definition.notices.at_risk_hours else {
             return Ok(None);
         };
-        let day = calendar.streaks().next_day_at_risk()?;
-        let unannounced = day.filter(|&day| calendar.standing.warned_on != Some(day));
-        let notice = Duration::from_hours(hours.into());
-        Ok(unannounced.map(|day| (day, calendar.scene.end_of(day).minus(notice))))
+        let at_risk = calendar.streaks().next_day_at_risk()?;
+        let Some(day) = at_risk.filter(|&day| calendar.standing.warned_on != Some(day)) else {
+            return Ok(None);
+        };
+        let mut at = calendar.scene.end_of(day).minus(Duration::from_hours(hours.into()));
+        if day > calendar.today() {
+            // Travel can leave a day shorter than its notice.
+            at = at.max(calendar.scene.end_of(day.previous()));
+        }
+        Ok(Some((day, at)))
     }
 }
 

@@ -30,6 +30,11 @@ impl Instant {
         self.0.saturating_sub_unsigned(duration.as_secs()).into()
     }
 
+    pub fn date_in_utc(self) -> Day {
+        const UNIX_DAY_OF_FIRST: i64 = 14_610;
+        Day::FIRST.shifted((self.0.div_euclid(86_400) - UNIX_DAY_OF_FIRST) as i32)
+    }
+
     /// The latest date that any clock on Earth shows.
     pub fn latest_date(self) -> Day {
         DayRule::default().latest_date(self)

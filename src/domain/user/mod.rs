@@ -26,3 +26,10 @@ pub enum Need {
     /// The standing in each programme that the user has joined.
     Standings,
 }
+
+impl Need {
+    /// What it takes to have these months of a programme.
+    pub fn of(programme: ProgrammeId, first: Month, last: Month) -> Self {
+        if programme == ProgrammeId::DEFAULT { Self::Months(first, last) } else { Self::Standing(programme) }
+    }
+}

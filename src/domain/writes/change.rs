@@ -25,23 +25,32 @@ pub struct Change {
     pub events: SmallVec<[Event; 1]>,
     /// The programmes that it is a write in.
     pub programmes: SmallVec<[ProgrammeId; 2]>,
-    pub removal: Option<Removal>,
+    pub extent: Extent,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Removal {
-    /// Old months, which still count where they were counted.
-    Pruned,
-    /// All that the user has.
-    Erased,
+pub enum Extent {
+    Usual,
+    /// Only an amount towards a goal, which settles nothing and moves no score or timer.
+    Progress,
+    /// It drops old months, which still count where they were counted.
+    Pruning,
+    /// It removes all that the user has.
+    Erasure,
 }
 
 impl Change {
+    /// One that leaves the user as they are.
+    pub fn none(before: &History) -> Self {
+        let (events, programmes) = (SmallVec::new(), SmallVec::new());
+        Self { after: before.clone(), events, programmes, extent: Extent::Usual }
+    }
+
     /// Starts a change, which makes today the open day.
-    pub fn open(before: &History) -> Self {
-        let mut after = before.clone();
-        after.profile.open_day = Some(after.today);
-        Self { after, events: SmallVec::new(), programmes: SmallVec::new(), removal: None }
+    pub(super) fn open(before: &History) -> Self {
+        let mut change = Self::none(before);
+        change.after.profile.open_day = Some(before.today);
+        change
     }
 
     /// Makes it a write in this programme too, which stores what has fallen due there.

@@ -1,7 +1,7 @@
 use std::time::Duration;
 
 use super::{
-    Decision, Reward,
+    Change, Decision, Extent, Reward,
     draft::Draft,
     reward::{Signing, sign_and_pay},
 };
@@ -58,7 +58,8 @@ pub fn check_in(user: Participant<'_>, request: CheckInRequest) -> Result<Decisi
         let is_other_and_kept = |day| day != date && kept_amount(user, request, day).is_some();
         draft.standing.amounts.retain(|&(day, _)| is_other_and_kept(day));
         draft.standing.amounts.push((date, amount));
-        return Ok(draft.decide(unpaid(CheckInStatus::InProgress)));
+        let change = Change { extent: Extent::Progress, ..draft.into_change() };
+        return Ok(change.decide(unpaid(CheckInStatus::InProgress)));
     }
     let mut draft = Draft::settled(user)?;
     let (reward, change) = sign_and_pay(&mut draft, date, Signing::CheckIn, WalletChange::NONE)?;

@@ -38,10 +38,14 @@ impl<'a> Draft<'a> {
         Ok(draft)
     }
 
-    pub fn decide<T>(self, outcome: T) -> Decision<T> {
+    pub fn into_change(self) -> Change {
         let mut change = Change::open(self.history);
         change.add(self);
-        change.decide(outcome)
+        change
+    }
+
+    pub fn decide<T>(self, outcome: T) -> Decision<T> {
+        self.into_change().decide(outcome)
     }
 
     pub fn calendar(&self) -> Calendar<'_> {

@@ -50,9 +50,9 @@ pub fn import(
         draft.standing.open_day = None;
         draft.standing.excuses_known = 0;
     }
-    let mut decision = draft.decide(changed);
-    if is_unopened && let Some(change) = &mut decision.change {
+    let mut change = draft.into_change();
+    if is_unopened {
         change.after.profile.open_day = user.history.profile.open_day;
     }
-    Ok(decision)
+    Ok(change.decide(changed))
 }

@@ -14,7 +14,7 @@ mod settle;
 mod upkeep;
 mod zone;
 
-pub use change::{Change, Decision, Removal};
+pub use change::{Change, Decision, Extent};
 pub use check_in::{CheckIn, CheckInRequest, CheckInStatus, When, check_in};
 pub use import::{ImportedMonth, import};
 pub use make_up::{MakeUp, MakeUpRequest, MakeUpStatus, can_make_up, make_up};

@@ -1,6 +1,6 @@
 //! Writes that no user asks for: timers, pruning and erasing.
 
-use super::{Change, Decision, Removal, draft::Draft};
+use super::{Change, Decision, Extent, draft::Draft};
 use crate::domain::{
     Calendar, Day, Event, EventKind, History, Month, Months, Need, Now, Participant, Placings,
     Profile, Programme, Pruned, PrunedDays, Span, Standing, Wallet, WalletChange,
@@ -31,7 +31,7 @@ pub fn prune(
     horizon: Month,
     now: &Now,
 ) -> Result<Decision<u32>, Need> {
-    let mut change = Change { removal: Some(Removal::Pruned), ..Change::open(history) };
+    let mut change = Change { extent: Extent::Pruning, ..Change::open(history) };
     let (mut total, mut first_needed) = (0, horizon);
     for user in history.in_joined(programmes, now)? {
         let kept_from = first_month_to_keep(user.calendar()?, horizon)?;
@@ -80,7 +80,7 @@ fn days_before(month: Month) -> Span {
 
 /// The events take back the wallet and every programme's freezes, so that all add up to nothing.
 pub fn erase(history: &History, programmes: &[Programme], now: &Now) -> Result<Decision<()>, Need> {
-    let mut change = Change { removal: Some(Removal::Erased), ..Change::open(history) };
+    let mut change = Change { extent: Extent::Erasure, ..Change::open(history) };
     let mut lost = WalletChange::NONE;
     for user in history.in_joined(programmes, now)? {
         let mut draft = Draft::settled(user)?;
