@@ -22,6 +22,8 @@
 //! The library exists for the binary and its tests, and its API is not stable.
 
 #![forbid(unsafe_code)]
+// To prove that the futures of calls to Redis can be sent between threads.
+#![recursion_limit = "256"]
 
 pub mod app;
 pub mod cli;

@@ -127,14 +127,17 @@ impl Call {
             ranges.extend((last > after).then_some(LogRange { partition, after, last }));
         }
         ranges.sort_by_key(|range| range.partition);
-        let cursor = Cursor(ranges.iter().map(|range| (range.partition, range.last)).collect());
         let entries = store
-            .log_entries(ranges)
+            .log_entries(ranges.clone())
             .await
             .into_iter()
-            .collect::<crate::store::Result<Vec<_>>>()?
-            .into_iter()
-            .flatten();
+            .collect::<crate::store::Result<Vec<_>>>()?;
+        let last_read = ranges
+            .iter()
+            .zip(&entries)
+            .filter_map(|(range, entries)| Some((range.partition, entries.last()?.0)));
+        let cursor = Cursor(last_read.collect());
+        let entries = entries.into_iter().flatten();
         let events = entries
             .map(|(_, bytes)| Ok(Arc::new(codec::decode(&bytes)?)))
             .collect::<Result<_>>()?;

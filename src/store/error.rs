@@ -1,5 +1,7 @@
 use std::fmt::Display;
 
+const EMPTIED: &str = "the store has been emptied or replaced";
+
 /// Why a store call failed. After a commit, it may or may not have been applied.
 #[derive(Clone, Debug, thiserror::Error)]
 #[error("{reason}{}{detail}", if detail.is_empty() { "" } else { ": " })]
@@ -17,6 +19,14 @@ impl StoreError {
 
     pub(super) fn timed_out(detail: impl Display) -> Self {
         Self::new("the store did not answer in time", detail)
+    }
+
+    pub(super) fn emptied(detail: impl Display) -> Self {
+        Self::new(EMPTIED, detail)
+    }
+
+    pub(super) fn is_emptied(&self) -> bool {
+        self.reason == EMPTIED
     }
 
     pub fn damaged(detail: impl Display) -> Self {

@@ -7,9 +7,11 @@ use anyhow::{Context, bail};
 use super::{
     KeyTemplate, Layout, Meter, Record, RedisOptions, Store,
     embedded::{Database, EmbeddedStore},
-    redis::{Address, Link, RedisStore, Survey},
+    redis::{Address, Link, RedisStore, Shards, Survey},
 };
 use crate::domain::{Invalid, Zone};
+
+const CANNOT_SAVE: &str = "cannot write the store's record";
 
 /// A folder for the embedded store, or a Redis URL.
 #[derive(Clone)]
@@ -77,10 +79,11 @@ pub enum Purpose {
     Read,
 }
 
+/// For Redis, it is a link until the record is known, and then the shards.
 #[derive(Clone)]
-enum Backend {
+enum Backend<R> {
     Embedded(Arc<Database>),
-    Redis(Arc<Link>),
+    Redis(Arc<R>),
 }
 
 /// An open store to which nothing has been written yet.
@@ -89,7 +92,7 @@ pub struct Opened {
     pub store: Arc<dyn Store>,
     pub record: Record,
     pub meter: Meter,
-    backend: Backend,
+    backend: Backend<Shards>,
     stored_record: Option<Vec<u8>>,
 }
 
@@ -129,6 +132,15 @@ pub async fn open(options: &StoreOptions, purpose: Purpose) -> anyhow::Result<Op
     if let Some(survey) = &survey {
         faults.extend(survey.faults(options, purpose, recorded.as_ref(), &record).await?);
     }
+    let backend = match backend {
+        Backend::Embedded(database) => Backend::Embedded(database),
+        Backend::Redis(link) => {
+            let shards = Shards::new(&link, &record, &meter);
+            // First, since any other fault may only follow from this one.
+            shards.check_headers(stored_record.as_deref(), recorded.as_ref()).await?;
+            Backend::Redis(Arc::new(shards))
+        }
+    };
     if !faults.is_empty() {
         bail!("{}", faults.join("\n"));
     }
@@ -137,7 +149,7 @@ pub async fn open(options: &StoreOptions, purpose: Purpose) -> anyhow::Result<Op
         Backend::Embedded(database) => {
             Arc::new(EmbeddedStore::new(database, options.timeout, &meter))
         }
-        Backend::Redis(link) => Arc::new(RedisStore::new(link, &record, &meter)),
+        Backend::Redis(shards) => Arc::new(RedisStore::new(shards)),
     };
     Ok(Opened { store, record, meter, backend, stored_record })
 }
@@ -148,24 +160,22 @@ impl Opened {
         self.stored_record.is_none()
     }
 
-    /// Stores the record if it is new or has changed. Whatever will write calls this first.
+    /// Stores the record if it is new or has changed, and sets up or upgrades the store. Whatever
+    /// will write calls this first.
     pub async fn save_record(&mut self) -> anyhow::Result<()> {
         let (old, new) = (self.stored_record.as_deref(), self.record.encode());
         if old == Some(&new) {
             return Ok(());
         }
-        let stored = match &self.backend {
-            Backend::Embedded(database) => database.swap_record(old, &new),
-            Backend::Redis(link) => link.swap_record(old, &new).await,
+        let saved = match &self.backend {
+            Backend::Embedded(database) => {
+                let standing = database.swap_record(old, &new).context(CANNOT_SAVE)?;
+                self.record.adopt(&Record::decode(&standing)?)
+            }
+            Backend::Redis(shards) => shards.save_record(old, &mut self.record).await,
         };
-        // Servers that first start together race to write it, and differ only in the random id.
-        let winner = Record::decode(&stored.context("cannot write the store's record")?)?;
-        self.record.id = winner.id;
-        anyhow::ensure!(
-            winner == self.record,
-            "another daybit has just set the store up with other settings"
-        );
-        self.stored_record = Some(winner.encode());
+        saved.context(CANNOT_SAVE)?;
+        self.stored_record = Some(self.record.encode());
         Ok(())
     }
 }

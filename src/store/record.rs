@@ -35,6 +35,14 @@ impl std::fmt::Display for Layout {
     }
 }
 
+/// Work that gives each part of a store its header.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(super) enum SetUp {
+    New,
+    Upgrade,
+}
+
 /// Stored as JSON, so that an operator can read it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Record {
@@ -51,6 +59,9 @@ pub struct Record {
     pub ledger_enabled: bool,
     #[serde(default)]
     pub ledger_keep_months: u16,
+    /// Only in Redis, and only while it is under way.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) set_up: Option<SetUp>,
 }
 
 impl Record {
@@ -66,6 +77,7 @@ impl Record {
             day_start_hour: 0,
             ledger_enabled: layout.has_ledger_by_default(),
             ledger_keep_months: DEFAULT_LEDGER_KEEP_MONTHS,
+            set_up: None,
         };
         defaults.with(options)
     }
@@ -82,6 +94,7 @@ impl Record {
             day_start_hour: options.day_start_hour.unwrap_or(own.day_start_hour),
             ledger_enabled: options.ledger_enabled.unwrap_or(own.ledger_enabled),
             ledger_keep_months: options.ledger_keep_months.unwrap_or(own.ledger_keep_months),
+            set_up: None,
             ..own
         }
     }
@@ -128,6 +141,17 @@ impl Record {
 
     pub(super) fn is_newest_format(&self) -> bool {
         self.format_version == NEWEST_VERSION
+    }
+
+    /// Takes the id of the record that a swap has left standing. Servers that first start together
+    /// race to write theirs, and differ only in that random id.
+    pub(super) fn adopt(&mut self, winner: &Self) -> anyhow::Result<()> {
+        self.id = winner.id;
+        anyhow::ensure!(
+            *self == Self { set_up: None, ..winner.clone() },
+            "another daybit has just set the store up with other settings"
+        );
+        Ok(())
     }
 
     pub fn day_rule(&self) -> DayRule {

@@ -7,7 +7,7 @@ use crate::support::*;
 
 const FIXTURES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures");
 
-async fn assert_whole(store: &Store) {
+pub async fn assert_whole(store: &Store) {
     let app = App::on(store, "2025-03-10").await;
     assert_eq!(
         app.read("1", "timeZone today nextDayStartsAt streak { length }").await,
@@ -41,7 +41,7 @@ async fn assert_whole(store: &Store) {
     );
 }
 
-fn unpacked(name: &str) -> Vec<u8> {
+pub fn unpacked(name: &str) -> Vec<u8> {
     Command::new("gzip").args(["-dc", &format!("{FIXTURES}/{name}.gz")]).output().unwrap().stdout
 }
 

@@ -75,7 +75,7 @@ async fn an_error_keeps_its_whole_path_through_a_list() {
     app.create_consumer("c").await;
     for key in store.nodes[0].keys() {
         store.nodes[0]
-            .run::<()>(&format!("SETNX {} damaged", key.replace(":consumers", ":horizon")));
+            .run::<()>(&format!("SETNX {} damaged", key.replace(":cursors:record", ":horizon")));
     }
     let reply = app.send(r#"{ user(id: 1) { signRange(from: "2025-02-28", to: "2025-02-28") { days { canMakeUp } } } }"#).await;
     assert_eq!(
@@ -197,5 +197,5 @@ async fn bad_input_names_its_cause_and_writes_nothing() {
         assert_eq!(code(&reply), "BAD_USER_INPUT", "{operation}");
         assert_mentions(reply["errors"][0]["message"].as_str().unwrap(), &[cause]);
     }
-    assert_eq!(store.nodes[0].keys(), ["daybit:record"]);
+    assert_eq!(store.nodes[0].keys(), ["daybit:record", "daybit:{1006}:header:record"]);
 }

@@ -20,6 +20,7 @@ mod import;
 mod journal;
 mod limits;
 mod operations;
+mod redis_upgrade;
 mod report;
 mod reward_worker;
 mod rooms;

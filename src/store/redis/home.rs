@@ -15,10 +15,17 @@ pub enum Home<'a> {
     /// A string that other programs share, so that it may have a TTL or another type.
     Month,
     /// 31 bits of a page.
-    Slot { offset: u64 },
+    Slot {
+        offset: u64,
+    },
     /// A field of a bucket, or else, if it is too long for that, the string `own_key`.
-    Field { field: u64, own_key: Key<'a> },
-    Record { name: &'a [u8] },
+    Field {
+        field: u64,
+        own_key: Key<'a>,
+    },
+    Record {
+        name: &'a [u8],
+    },
     Shelf,
     LogHead,
 }

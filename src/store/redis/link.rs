@@ -127,7 +127,10 @@ impl Link {
             if !miss.is_transient() {
                 return Err(cause);
             }
-            if Instant::now() + pause >= deadline {
+            // A large slot moves for longer than any deadline, and the answers of other slots may
+            // be waiting for this one.
+            let has_waited_enough = miss.is_slot_moving() && pause == LONGEST_PAUSE;
+            if has_waited_enough || Instant::now() + pause >= deadline {
                 return Err(cause);
             }
             sleep(pause).await;

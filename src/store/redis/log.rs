@@ -55,9 +55,11 @@ impl Shard {
         for (partition, movement) in moves {
             match movement {
                 CursorMove::Create => steps.add("create", partition).text(consumer),
-                CursorMove::Advance { position, event_start } => {
-                    steps.add("advance", partition).text(consumer).digits(position).text(event_start)
-                }
+                CursorMove::Advance { position, event_start } => steps
+                    .add("advance", partition)
+                    .text(consumer)
+                    .digits(position)
+                    .text(event_start),
                 CursorMove::Delete => steps.add("delete", partition).text(consumer),
             };
         }

@@ -7,6 +7,7 @@ use crate::store::StoreError;
 
 /// The reason given when Redis is there and says no.
 pub const REFUSED: &str = "the store refused the call";
+pub const SLOT_MOVING: &str = "the store is moving a slot that this call needs";
 
 pub enum Miss {
     Redis(RedisError),
@@ -16,13 +17,19 @@ pub enum Miss {
 impl Miss {
     /// Whether the same command may succeed a moment later, perhaps on another node.
     pub fn is_transient(&self) -> bool {
-        matches!(self, Self::TooFewReplicas { .. }) || self.needs_new_route()
+        matches!(self, Self::TooFewReplicas { .. })
+            || self.is_slot_moving()
+            || self.needs_new_route()
+    }
+
+    pub fn is_slot_moving(&self) -> bool {
+        matches!(self, Self::Redis(error) if matches!(error.code(), Some("ASK" | "TRYAGAIN")))
     }
 
     pub fn needs_new_route(&self) -> bool {
-        use ServerErrorKind::{Ask, ClusterDown, Moved, TryAgain};
+        use ServerErrorKind::{ClusterDown, Moved};
         let Self::Redis(error) = self else { return false };
-        matches!(error.kind(), ErrorKind::Server(Moved | Ask | TryAgain | ClusterDown))
+        matches!(error.kind(), ErrorKind::Server(Moved | ClusterDown))
             || self.needs_new_connection()
     }
 
@@ -46,9 +53,7 @@ impl Miss {
                 ),
             ),
             Self::Redis(error) => match error.code() {
-                Some("ASK" | "TRYAGAIN") => {
-                    StoreError::new("the store is moving a slot that this call needs", error)
-                }
+                _ if self.is_slot_moving() => StoreError::new(SLOT_MOVING, error),
                 Some("READONLY") => StoreError::new("the store has no primary", error),
                 Some("OOM") => StoreError::new("the store is out of memory", error),
                 _ if self.is_transient() => StoreError::timed_out(error),

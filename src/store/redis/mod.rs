@@ -1,56 +1,57 @@
 //! The Redis store: a single server, Sentinel or Cluster.
 
 mod address;
+mod call;
 mod cluster;
+mod commands;
 mod commit;
 mod dialer;
 mod discovery;
+mod headers;
+mod home;
 mod info;
 mod keys;
 mod link;
+mod list;
 mod log;
 mod miss;
 mod node;
 mod other_months;
+mod packed;
+mod pile;
+mod placement;
+mod queues;
 mod read;
 mod record;
 mod replicas;
 mod scan;
 mod script;
 mod sentinel;
+mod set_up;
+mod shard;
+mod shards;
+mod shelves;
 mod survey;
+mod tallies;
 mod template;
 mod tls_names;
+mod walk;
 
-use std::{collections::BTreeMap, path::PathBuf, sync::Arc};
+use std::{path::PathBuf, sync::Arc};
 
 use async_trait::async_trait;
-use deadpool_redis::redis::cmd;
-use futures_util::{future::try_join_all, stream::BoxStream};
+use futures_util::stream::BoxStream;
 use serde::Deserialize;
 
-pub use self::{address::Address, link::Link, survey::Survey, template::KeyTemplate};
-use self::{commit::CommitWorker, keys::Keys, link::Request, read::ReadWorker};
+pub use self::{
+    address::Address, link::Link, shards::Shards, survey::Survey, template::KeyTemplate,
+};
+use self::{queues::Queues, shard::Shard, shards::some_answered};
 use super::{
-    Commit, CursorMove, Listed, Loaded, LogEntries, LogRange, LogState, Meter, Name, Owner,
-    Partition, Read, Record, Result, ShelfPage, ShelfPlace, Sightings, Store, Verdict,
-    batcher::Batcher,
+    Commit, CursorMove, Listed, Loaded, LogEntries, LogRange, LogState, Name, Partition, Read,
+    Result, ShelfPage, ShelfPlace, Sightings, Store, Verdict,
 };
 use crate::domain::{Month, UserId};
-
-fn each<T>(count: usize, all: Result<Vec<T>>) -> Vec<Result<T>> {
-    match all {
-        Ok(all) => all.into_iter().map(Ok).collect(),
-        Err(error) => (0..count).map(|_| Err(error.clone())).collect(),
-    }
-}
-
-fn user_of(owner: &Owner) -> UserId {
-    match owner {
-        Owner::User(user) => user.clone(),
-        Owner::Partition(partition) => partition.user_in_row(0),
-    }
-}
 
 /// The `[redis]` table of the configuration.
 #[derive(Clone, Default, PartialEq, Deserialize)]
@@ -64,175 +65,126 @@ pub struct RedisOptions {
     pub sentinel_password: Option<String>,
 }
 
-/// What every call needs.
-#[derive(Clone)]
-struct Shared {
-    link: Arc<Link>,
-    keys: Arc<Keys>,
-    meter: Meter,
-}
-
-/// The partitions that one command can reach: all of them or, on Cluster, one.
-struct Shard {
-    reads: Batcher<ReadWorker>,
-    commits: Batcher<CommitWorker>,
-    /// Apart, since Redis refuses a whole script that may need memory when it has none.
-    commits_when_full: Batcher<CommitWorker>,
-}
-
 pub struct RedisStore {
-    shared: Shared,
-    shards: Vec<Shard>,
+    shards: Arc<Shards>,
+    /// One for each shard.
+    queues: Vec<Queues>,
 }
 
 impl RedisStore {
-    pub fn new(link: &Arc<Link>, record: &Record, meter: &Meter) -> Self {
-        let keys = Arc::new(Keys::new(record));
-        let shared = Shared { link: link.clone(), keys, meter: meter.clone() };
-        let shard = |partition| {
-            let commits = |script| CommitWorker::new(shared.clone(), partition, script);
-            Shard {
-                reads: Batcher::spawn(
-                    ReadWorker { shared: shared.clone(), partition },
-                    link.timeout,
-                ),
-                commits: Batcher::spawn(commits(&script::COMMIT), link.timeout),
-                commits_when_full: Batcher::spawn(commits(&script::COMMIT_WHEN_FULL), link.timeout),
-            }
-        };
-        let count = if link.is_cluster() { Partition::COUNT } else { 1 };
-        let shards = Partition::all().take(count).map(shard).collect();
-        Self { shared, shards }
+    pub fn new(shards: &Arc<Shards>) -> Self {
+        Self { shards: shards.clone(), queues: shards.all.iter().map(Queues::spawn).collect() }
     }
 
-    /// Calls each shard with its own items, and puts the replies, `width` to an item, back in order.
-    async fn per_shard<'a, T, R, F: Future<Output = Result<Vec<R>>>>(
-        &'a self,
-        items: Vec<T>,
-        partition: impl Fn(&T) -> Partition,
-        width: impl Fn(&T) -> usize,
-        call: impl Fn(&'a Shard, Vec<T>) -> F,
-    ) -> Result<Vec<R>> {
-        if items.is_empty() {
-            return Ok(Vec::new());
+    fn queues(&self, shard: &Shard) -> &Queues {
+        &self.queues[shard.partition.index()]
+    }
+
+    async fn read_from_several_shards(&self, reads: Vec<Read>) -> Result<Loaded> {
+        let partition = |read: &Read| read.owner.partition();
+        let asked: Vec<_> = reads.iter().map(|read| (partition(read), read.cells.len())).collect();
+        let call = |shard, reads| self.queues(shard).read_each(reads);
+        let replies = some_answered(self.shards.spread(reads, partition, call).await)?;
+        let mut loaded = Loaded::default();
+        for ((partition, width), reply) in asked.into_iter().zip(replies) {
+            match reply {
+                Ok(values) => loaded.values.extend(values),
+                Err(failure) => {
+                    loaded.values.resize(loaded.values.len() + width, None);
+                    if loaded.failures.iter().all(|(failed, _)| *failed != partition) {
+                        loaded.failures.push((partition, failure));
+                    }
+                }
+            }
         }
-        if let [only] = &self.shards[..] {
-            return call(only, items).await;
-        }
-        let order: Vec<_> = items.iter().map(|item| (partition(item), width(item))).collect();
-        let mut groups: BTreeMap<Partition, Vec<T>> = BTreeMap::new();
-        for (item, &(partition, _)) in items.into_iter().zip(&order) {
-            groups.entry(partition).or_default().push(item);
-        }
-        let partitions: Vec<Partition> = groups.keys().copied().collect();
-        let calls: Vec<F> = groups
-            .into_iter()
-            .map(|(partition, items)| call(&self.shards[partition.index()], items))
-            .collect();
-        let replies = try_join_all(calls).await?.into_iter().map(Vec::into_iter);
-        let mut replies: BTreeMap<_, _> = partitions.into_iter().zip(replies).collect();
-        let mut ordered = Vec::with_capacity(order.len());
-        for (partition, width) in order {
-            ordered.extend(replies.get_mut(&partition).into_iter().flatten().take(width));
-        }
-        Ok(ordered)
+        Ok(loaded)
+    }
+
+    async fn commit_to_several_shards(&self, commits: Vec<Commit>) -> Result<Vec<Verdict>> {
+        let call = |shard, commits| self.queues(shard).commit(commits);
+        let replies = self.shards.spread(commits, |commit| commit.owner.partition(), call).await;
+        let verdict = |reply: Result<Verdict>| reply.unwrap_or_else(Verdict::Failed);
+        Ok(some_answered(replies)?.into_iter().map(verdict).collect())
     }
 }
 
 #[async_trait]
 impl Store for RedisStore {
     async fn read(&self, reads: Vec<Read>) -> Result<Loaded> {
-        let (partition, width) =
-            (|read: &Read| read.owner.partition(), |read: &Read| read.cells.len());
-        let values =
-            self.per_shard(reads, partition, width, |shard, reads| shard.reads.call(reads)).await?;
-        Ok(Loaded { values, failures: Vec::new() })
-    }
-
-    async fn shelves(&self, places: Vec<ShelfPlace>) -> Result<Vec<ShelfPage>> {
-        let mut pages = Vec::new();
-        for place in places {
-            let (partition, Shared { link, keys, .. }) = (Partition::of(&place.user), &self.shared);
-            let all = cmd("HGETALL").arg(keys.receipts(&place.user)).take();
-            let all: Vec<(Vec<u8>, Vec<u8>)> =
-                link.ask(Request::new(keys.slot(partition), all)).await?;
-            pages.push(ShelfPage {
-                records: all.into_iter().map(|(name, value)| (name.into(), value)).collect(),
-                next: None,
-            });
-        }
-        Ok(pages)
-    }
-
-    fn catalogue_version(&self) -> u64 {
-        0
-    }
-
-    async fn raise_headers(&self, _: u64) -> Result<()> {
-        todo!()
-    }
-
-    async fn counters(&self, _: Vec<Name>) -> Result<Vec<Vec<(u32, i64)>>> {
-        todo!()
-    }
-
-    async fn first_members(&self, _: Name, _: usize) -> Result<Vec<(UserId, i64)>> {
-        todo!()
-    }
-
-    async fn due_members(&self, _: Name, _: i64, _: usize) -> Result<Vec<(UserId, i64)>> {
-        todo!()
-    }
-
-    async fn count_below(&self, _: Vec<(Name, i64)>) -> Result<Vec<u64>> {
-        todo!()
-    }
-
-    async fn names(&self) -> Result<Vec<Name>> {
-        todo!()
-    }
-
-    async fn discard(&self, _: Name) -> Result<()> {
-        todo!()
-    }
-
-    async fn walk(&self, _: Vec<u8>, _: Month) -> Result<Sightings> {
-        todo!()
+        let Some(shard) = self.shards.common(reads.iter().map(|read| &read.owner)) else {
+            return Box::pin(self.read_from_several_shards(reads)).await;
+        };
+        Ok(Loaded { values: self.queues(shard).reads.call(reads).await?, failures: Vec::new() })
     }
 
     async fn commit(&self, commits: Vec<Commit>) -> Result<Vec<Verdict>> {
-        let partition = |commit: &Commit| commit.owner.partition();
-        self.per_shard(
-            commits,
-            partition,
-            |_| 1,
-            |shard, commits| {
-                let needs_no_room = commits.iter().all(|commit| commit.runs_when_full);
-                if needs_no_room { &shard.commits_when_full } else { &shard.commits }.call(commits)
-            },
-        )
-        .await
+        let Some(shard) = self.shards.common(commits.iter().map(|commit| &commit.owner)) else {
+            return Box::pin(self.commit_to_several_shards(commits)).await;
+        };
+        self.queues(shard).commit(commits).await
     }
 
     fn reads_ahead_of_durability(&self) -> bool {
-        self.shared.link.waits_for_replicas()
+        self.shards.first().link.waits_for_replicas()
+    }
+
+    fn catalogue_version(&self) -> u64 {
+        self.shards.first().headers.highest_version()
+    }
+
+    async fn raise_headers(&self, catalogue_version: u64) -> Result<()> {
+        self.shards.first().ensure_set_up()?;
+        self.shards.each(|shard| shard.raise_header(catalogue_version)).await.map(drop)
+    }
+
+    async fn shelves(&self, places: Vec<ShelfPlace>) -> Result<Vec<ShelfPage>> {
+        let partition = |place: &ShelfPlace| Partition::of(&place.user);
+        self.shards.spread(places, partition, Shard::shelves).await.into_iter().collect()
+    }
+
+    async fn counters(&self, names: Vec<Name>) -> Result<Vec<Vec<(u32, i64)>>> {
+        self.shards.counters(&names).await
+    }
+
+    async fn first_members(&self, index: Name, most: usize) -> Result<Vec<(UserId, i64)>> {
+        self.shards.first_members(&index, most).await
+    }
+
+    async fn due_members(
+        &self,
+        index: Name,
+        up_to: i64,
+        most: usize,
+    ) -> Result<Vec<(UserId, i64)>> {
+        self.shards.due_members(&index, up_to, most).await
+    }
+
+    async fn count_below(&self, questions: Vec<(Name, i64)>) -> Result<Vec<u64>> {
+        self.shards.count_below(&questions).await
+    }
+
+    async fn names(&self) -> Result<Vec<Name>> {
+        self.shards.names().await
+    }
+
+    async fn discard(&self, name: Name) -> Result<()> {
+        self.shards.discard(&name).await
     }
 
     fn scan(&self) -> BoxStream<'_, Result<Vec<Listed>>> {
-        scan::users(&self.shared)
+        self.shards.scan()
+    }
+
+    async fn walk(&self, checkpoint: Vec<u8>, since: Month) -> Result<Sightings> {
+        self.shards.walk(&checkpoint, since).await
     }
 
     async fn log_states(&self, partitions: Vec<Partition>) -> Vec<Result<LogState>> {
-        let call = |_, partitions| log::states(&self.shared, partitions);
-        each(
-            partitions.len(),
-            self.per_shard(partitions, |&partition| partition, |_| 1, call).await,
-        )
+        self.shards.spread(partitions, |&partition| partition, Shard::log_states).await
     }
 
     async fn log_entries(&self, ranges: Vec<LogRange>) -> Vec<Result<LogEntries>> {
-        let call = |_, ranges| log::entries(&self.shared, ranges);
-        each(ranges.len(), self.per_shard(ranges, |range| range.partition, |_| 1, call).await)
+        self.shards.spread(ranges, |range| range.partition, Shard::log_entries).await
     }
 
     async fn move_cursors(
@@ -240,18 +192,12 @@ impl Store for RedisStore {
         consumer: &str,
         moves: Vec<(Partition, CursorMove)>,
     ) -> Result<()> {
-        let call = |_, moves| log::move_cursors(&self.shared, consumer, moves);
-        self.per_shard(moves, |&(partition, _)| partition, |_| 0, call).await.map(drop::<Vec<()>>)
+        let call = |shard, moves| Shard::move_cursors(shard, consumer, moves);
+        let moved = self.shards.spread(moves, |&(partition, _)| partition, call).await;
+        moved.into_iter().try_for_each(|result| result.map(drop))
     }
 
     async fn ping(&self) -> Result<()> {
-        let Shared { link, keys, .. } = &self.shared;
-        // Unlike PING, a key is refused by a node that has lost its slot or its cluster.
-        let ping = |partition| async move {
-            let mut exists = cmd("EXISTS");
-            exists.arg(keys.consumers(partition));
-            link.ask::<u8>(Request::new(keys.slot(partition), exists)).await
-        };
-        try_join_all(Partition::all().take(self.shards.len()).map(ping)).await.map(drop)
+        self.shards.ping().await
     }
 }

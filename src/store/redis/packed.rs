@@ -36,7 +36,12 @@ pub fn from_slot(days: u32) -> Option<Vec<u8>> {
 
 impl Shard {
     /// The rows that have days in a page, in order.
-    pub async fn page_rows(&self, partition: Partition, page: u64, month: Month) -> Result<Vec<u64>> {
+    pub async fn page_rows(
+        &self,
+        partition: Partition,
+        page: u64,
+        month: Month,
+    ) -> Result<Vec<u64>> {
         let get = cmd("GET").arg(self.keys.name(partition, Key::Page(month, page))).take();
         let slots: Option<Vec<u8>> = self.link.ask(Request::new(self.slot(), get)).await?;
         let slots = slots.unwrap_or_default();

@@ -5,9 +5,9 @@ use deadpool_redis::redis::cmd;
 use serde::{Deserialize, Serialize};
 
 use super::{
+    info::Info,
     link::{Link, Request},
     shard::Shard,
-    survey::Info,
 };
 use crate::store::{Partition, Result};
 
@@ -34,7 +34,8 @@ impl Placement {
         if !link.is_cluster() {
             return Ok(Self { run_id, partitions: ALL_PARTITIONS });
         }
-        let nodes: String = link.ask(Request::new(slot, cmd("CLUSTER").arg("NODES").take())).await?;
+        let nodes: String =
+            link.ask(Request::new(slot, cmd("CLUSTER").arg("NODES").take())).await?;
         let own_line = nodes.lines().find(|line| line.contains("myself")).unwrap_or_default();
         let held = Partition::all().filter(|&partition| holds(own_line, keys.slot(partition)));
         Ok(Self { run_id, partitions: held.map(bit_of).sum() })
@@ -45,7 +46,8 @@ impl Placement {
 fn holds(node_line: &str, slot: u16) -> bool {
     let includes_slot = |range: &str| {
         let (first, last) = range.split_once('-').unwrap_or((range, range));
-        first.parse().is_ok_and(|first| slot >= first) && last.parse().is_ok_and(|last| slot <= last)
+        first.parse().is_ok_and(|first| slot >= first)
+            && last.parse().is_ok_and(|last| slot <= last)
     };
     node_line.split(' ').skip(8).any(includes_slot) && !node_line.contains(&format!("[{slot}->-"))
 }
@@ -66,7 +68,8 @@ mod tests {
 
     #[test]
     fn a_slot_that_is_leaving_or_arriving_is_not_held() {
-        let line = "id 127.0.0.1:1@2 myself,master - 0 0 7 connected 10-20 30 [15->-to] [40-<-from]";
+        let line =
+            "id 127.0.0.1:1@2 myself,master - 0 0 7 connected 10-20 30 [15->-to] [40-<-from]";
         let held: Vec<u16> = (0..50).filter(|&slot| holds(line, slot)).collect();
         assert_eq!(held, [10, 11, 12, 13, 14, 16, 17, 18, 19, 20, 30]);
     }

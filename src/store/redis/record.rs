@@ -15,7 +15,7 @@ impl Link {
     }
 
     /// Replaces the record if it is still `old`, and returns the one that stands.
-    pub async fn swap_record(&self, old: Option<&[u8]>, new: &[u8]) -> Result<Vec<u8>> {
+    pub(super) async fn swap_record(&self, old: Option<&[u8]>, new: &[u8]) -> Result<Vec<u8>> {
         let (slot, old) = (slot_of(RECORD_KEY), old.unwrap_or_default());
         let standing = self.swap(slot, RECORD_KEY.as_bytes(), old, new).await?;
         standing.ok_or_else(|| StoreError::emptied("its record is missing"))

@@ -49,7 +49,11 @@ impl Shards {
             stream::iter(parts).map_err(cannot_spill)
         };
         let users = |part: Vec<(Group, Holding)>| {
-            if self.first().keys.is_packed() { self.packed_users(&part) } else { keyed_users(&part) }
+            if self.first().keys.is_packed() {
+                self.packed_users(&part)
+            } else {
+                keyed_users(&part)
+            }
         };
         stream::once(self.pile_up()).map_ok(parts).try_flatten().map_ok(users).try_flatten().boxed()
     }
@@ -105,7 +109,8 @@ impl Shards {
                 pages.push((partition, page, holdings.collect()));
             }
         }
-        let users = |(partition, page, holdings)| self.of(partition).page_users(partition, page, holdings);
+        let users =
+            |(partition, page, holdings)| self.of(partition).page_users(partition, page, holdings);
         stream::iter(pages).then(users).boxed()
     }
 }
@@ -155,14 +160,18 @@ fn entry(found: Found, is_packed: bool) -> (Group, Holding) {
             };
             (group, Holding::Other(row))
         }
-        Found::Page(partition, page, month) => (Group::Page(page, partition), Holding::Month(month)),
+        Found::Page(partition, page, month) => {
+            (Group::Page(page, partition), Holding::Month(month))
+        }
         Found::Bucket(partition, bucket) => {
             (Group::Page(bucket * BUCKET_ROWS / PAGE_ROWS, partition), Holding::Bucket(bucket))
         }
     }
 }
 
-fn groups(part: &[(Group, Holding)]) -> impl Iterator<Item = (&Group, impl Iterator<Item = Holding>)> {
+fn groups(
+    part: &[(Group, Holding)],
+) -> impl Iterator<Item = (&Group, impl Iterator<Item = Holding>)> {
     part.chunk_by(|(one, _), (other, _)| one == other)
         .map(|entries| (&entries[0].0, entries.iter().map(|&(_, holding)| holding)))
 }

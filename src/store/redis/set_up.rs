@@ -5,13 +5,7 @@
 //! record says that it is over. Whoever finds one under way finishes it. At any other time a store
 //! has all of its headers or none, unless part of it has been lost.
 
-use super::{
-    keys::Key,
-    link::Request,
-    script,
-    shard::Shard,
-    shards::Shards,
-};
+use super::{keys::Key, link::Request, script, shard::Shard, shards::Shards};
 use crate::store::{Partition, Record, Result, record::SetUp};
 
 const PARTLY_EMPTIED: &str = "part of Redis has been emptied or replaced, and its users would be paid again; \
@@ -19,12 +13,12 @@ const PARTLY_EMPTIED: &str = "part of Redis has been emptied or replaced, and it
     or, to accept the loss, delete the keys daybit:record and daybit:*:header:record on every node, start with the store's settings, and create the event consumers again";
 
 impl Shards {
-    /// What stops a start, if the headers are not those that the record promises.
+    /// Fails if the headers are not those that the record promises.
     pub async fn check_headers(
         &self,
         stored_record: Option<&[u8]>,
         record: Option<&Record>,
-    ) -> Result<Option<&'static str>> {
+    ) -> anyhow::Result<()> {
         let Shard { link, headers, .. } = self.first();
         let found = self.each(Shard::header).await?;
         let is_whole = match record {
@@ -34,25 +28,34 @@ impl Shards {
                 found.iter().all(|header| headers.accepts(header.as_deref()))
             }
             // Another daybit may have begun to set the store up since the record was read.
-            _ => found.iter().all(Option::is_none) || link.record().await?.as_deref() != stored_record,
+            _ => {
+                found.iter().all(Option::is_none)
+                    || link.record().await?.as_deref() != stored_record
+            }
         };
-        if !is_whole {
-            return Ok(Some(PARTLY_EMPTIED));
-        }
+        anyhow::ensure!(is_whole, PARTLY_EMPTIED);
         for (shard, header) in self.all.iter().zip(found) {
             headers.check(shard.partition, header.as_deref())?;
         }
-        Ok(None)
+        Ok(())
     }
 
-    /// Takes the record that stands, and finishes the set-up if it says that one is under way.
-    /// Returns the record that stands then.
-    pub async fn finish_set_up(&self, stored_record: Vec<u8>) -> anyhow::Result<Vec<u8>> {
-        let mut record = Record::decode(&stored_record)?;
-        self.first().headers.require(record.id);
-        let Some(set_up) = record.set_up.take() else { return Ok(stored_record) };
+    /// Replaces the record that was read with this one, after any set-up that the store needs.
+    pub async fn save_record(&self, old: Option<&[u8]>, record: &mut Record) -> anyhow::Result<()> {
+        let Shard { link, headers, .. } = self.first();
+        let mut marked = record.clone();
+        marked.set_up = match old.map(Record::decode).transpose()? {
+            None => Some(SetUp::New),
+            Some(old) if old.is_newest_format() => old.set_up,
+            Some(_) => Some(SetUp::Upgrade),
+        };
+        let standing = link.swap_record(old, &marked.encode()).await?;
+        let winner = Record::decode(&standing)?;
+        record.adopt(&winner)?;
+        headers.require(record.id);
+        let Some(set_up) = winner.set_up else { return Ok(()) };
         self.each(|shard| self.give_header(shard, set_up)).await?;
-        Ok(self.first().link.swap_record(Some(&stored_record), &record.encode()).await?)
+        record.adopt(&Record::decode(&link.swap_record(Some(&standing), &record.encode()).await?)?)
     }
 
     async fn give_header(&self, shard: &Shard, set_up: SetUp) -> Result<()> {

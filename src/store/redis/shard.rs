@@ -103,7 +103,8 @@ impl Shard {
             let old = self.headers.with_version(found);
             let new = self.headers.with_version(found.max(catalogue_version));
             let key = self.header_key();
-            let standing = self.link.swap(self.slot(), &key, old.as_bytes(), new.as_bytes()).await?;
+            let standing =
+                self.link.swap(self.slot(), &key, old.as_bytes(), new.as_bytes()).await?;
             found = self.headers.check(self.partition, standing.as_deref())?;
             if found >= catalogue_version {
                 return Ok(());

@@ -2,11 +2,7 @@
 
 use std::{collections::BTreeMap, sync::Arc, time::Duration};
 
-use futures_util::{
-    StreamExt,
-    future::{join_all, try_join_all},
-    stream::FuturesUnordered,
-};
+use futures_util::{StreamExt, future::join_all, stream::FuturesUnordered};
 use tokio::time::timeout;
 
 use super::{
@@ -14,11 +10,12 @@ use super::{
     link::Link,
     shard::{Shard, wrong_shape},
 };
-use crate::store::{Meter, Partition, Record, Result};
+use crate::store::{Meter, Owner, Partition, Record, Result};
 
 /// How long a ping that has had one answer waits for another.
 const PING_PATIENCE: Duration = Duration::from_millis(250);
 
+#[derive(Clone)]
 pub struct Shards {
     pub all: Vec<Shard>,
 }
@@ -33,7 +30,8 @@ impl Shards {
             partition: Partition::FIRST,
         };
         let count = if link.is_cluster() { Partition::COUNT } else { 1 };
-        let all = Partition::all().take(count).map(|partition| Shard { partition, ..first.clone() });
+        let all =
+            Partition::all().take(count).map(|partition| Shard { partition, ..first.clone() });
         Self { all: all.collect() }
     }
 
@@ -46,20 +44,21 @@ impl Shards {
         self.all.get(partition.index()).unwrap_or(self.first())
     }
 
-    /// The shard that has all these partitions, if one has.
-    pub fn common(&self, mut partitions: impl Iterator<Item = Partition>) -> Option<&Shard> {
+    /// The shard that has all these owners, if one has.
+    pub fn common<'a>(&self, owners: impl Iterator<Item = &'a Owner>) -> Option<&Shard> {
+        let mut partitions = owners.map(Owner::partition);
         let shard = self.of(partitions.next()?);
         let has_all = self.all.len() == 1 || partitions.all(|other| other == shard.partition);
         has_all.then_some(shard)
     }
 
-    /// Makes a call of every shard, which all must answer.
+    /// Makes a call of every shard. One that fails does not cut the others short.
     pub async fn each<'a, T, F: Future<Output = Result<T>>>(
         &'a self,
         call: impl Fn(&'a Shard) -> F,
     ) -> Result<Vec<T>> {
         let calls: Vec<F> = self.all.iter().map(call).collect();
-        try_join_all(calls).await
+        join_all(calls).await.into_iter().collect()
     }
 
     /// Calls each shard with its own items, and returns each item's reply or its shard's failure.

@@ -23,7 +23,10 @@ impl Shard {
             let scanned: Vec<Scanned> = self.query("shelves", call, commands).await?;
             for (place, (cursor, records)) in places.iter().zip(scanned) {
                 pages.push(ShelfPage {
-                    records: records.into_iter().map(|(name, value)| (name.into(), value)).collect(),
+                    records: records
+                        .into_iter()
+                        .map(|(name, value)| (name.into(), value))
+                        .collect(),
                     next: (cursor != b"0").then(|| ShelfPlace { cursor, ..place.clone() }),
                 });
             }

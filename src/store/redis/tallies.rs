@@ -56,7 +56,8 @@ impl Shards {
             1 => most,
             _ => most.min(most / DUE_SHARE + DUE_SHARE),
         };
-        let calls: Vec<_> = self.all.iter().map(|shard| shard.members(index, up_to, share)).collect();
+        let calls: Vec<_> =
+            self.all.iter().map(|shard| shard.members(index, up_to, share)).collect();
         let parts = some_answered(join_all(calls).await)?;
         Ok(lowest(parts.into_iter().flatten().flatten().collect(), most))
     }
@@ -66,7 +67,8 @@ impl Shards {
             let (mut call, mut commands) = (Call::new(shard), Commands::default());
             for (index, score) in questions {
                 let (_, words) = commands.add("ZCOUNT", call.shard_key(Key::Index(index)));
-                let bound = if *score > HIGHEST_SCORE { "+inf".into() } else { format!("({score}") };
+                let bound =
+                    if *score > HIGHEST_SCORE { "+inf".into() } else { format!("({score}") };
                 words.text("-inf").text(bound);
             }
             shard.query::<u64>("index", call, commands)
@@ -84,7 +86,8 @@ impl Shards {
             commands.add("SMEMBERS", call.shard_key(Key::Names));
             shard.query::<Vec<String>>("index", call, commands)
         };
-        let names: BTreeSet<String> = self.each(of_shard).await?.into_iter().flatten().flatten().collect();
+        let names: BTreeSet<String> =
+            self.each(of_shard).await?.into_iter().flatten().flatten().collect();
         Ok(names.into_iter().map(Name::from).collect())
     }
 

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     keys::Found,
+    miss::SLOT_MOVING,
     placement::{ALL_PARTITIONS, Partitions, Placement, bit_of, scan_page},
     shard::Shard,
     shards::Shards,
@@ -51,9 +52,9 @@ impl Shards {
                 match found {
                     Found::Account(user) => users.push(user),
                     Found::Month(user, month) if month >= since => users.push(user),
-                    Found::Page(partition, page, month) if month >= since => {
-                        checkpoint.waiting.push(Waiting::Page { partition, page, month, first_row: 0 })
-                    }
+                    Found::Page(partition, page, month) if month >= since => checkpoint
+                        .waiting
+                        .push(Waiting::Page { partition, page, month, first_row: 0 }),
                     Found::Bucket(partition, bucket) => {
                         checkpoint.waiting.push(Waiting::Bucket { partition, bucket })
                     }
@@ -74,7 +75,11 @@ impl Shards {
             self.each(Shard::check).await?;
         }
         let encode = || postcard::to_stdvec(&checkpoint).expect("a checkpoint is plain data");
-        Ok(Sightings { users, checkpoint: (!is_over).then(encode), progress: checkpoint.progress() })
+        Ok(Sightings {
+            users,
+            checkpoint: (!is_over).then(encode),
+            progress: checkpoint.progress(),
+        })
     }
 
     async fn scan_on(&self, checkpoint: &mut Checkpoint) -> Result<Vec<Found>> {
@@ -82,12 +87,16 @@ impl Shards {
             Some(scan) => scan,
             None => self.start_scan(!checkpoint.done).await?,
         };
-        let Some(shard) = self.first_among(scan.placement.partitions) else { return Ok(Vec::new()) };
+        let Some(shard) = self.first_among(scan.placement.partitions) else {
+            return Ok(Vec::new());
+        };
         let count = if shard.keys.is_packed() { PACKED_KEYS_PER_STEP } else { USERS_PER_STEP };
         let (cursor, names) = scan_page(&shard.link, shard.slot(), scan.cursor, count).await?;
         let now = Placement::of(shard, shard.slot()).await?;
         scan.placement.partitions &= now.partitions;
-        let Some(shard) = self.first_among(scan.placement.partitions) else { return Ok(Vec::new()) };
+        let Some(shard) = self.first_among(scan.placement.partitions) else {
+            return Ok(Vec::new());
+        };
         if now.run_id != scan.placement.run_id {
             return Ok(Vec::new());
         }
@@ -112,7 +121,7 @@ impl Shards {
                 return Ok(Scan { placement, cursor: 0 });
             }
         }
-        Err(StoreError::new("the store is moving a slot that this call needs", ""))
+        Err(StoreError::new(SLOT_MOVING, ""))
     }
 
     fn first_among(&self, partitions: Partitions) -> Option<&Shard> {

@@ -1,9 +1,12 @@
 //! Things break under write load. Afterwards every answered write is there exactly once; bits,
 //! wallets and events agree; and the server has recovered by itself.
 
+mod emptied;
 mod failovers;
 mod load;
+mod moving_slot;
 mod replicas;
+mod undone_events;
 
 use std::{process::Command, time::Duration};
 

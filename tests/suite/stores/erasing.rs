@@ -39,7 +39,9 @@ async fn erasing_makes_a_new_user_and_touches_no_other(store: Store) {
         let left: Vec<_> = redis
             .keys()
             .into_iter()
-            .filter(|key| !key.ends_with(":commit") && key != "daybit:record")
+            .filter(|key| {
+                ![":commit", ":header:record", "daybit:record"].iter().any(|own| key.ends_with(own))
+            })
             .collect();
         assert_eq!(left, [""; 0]);
     }

@@ -88,13 +88,24 @@ impl<'a> Batch<'a> {
         }
         if self.events == Events::Included {
             for event in &commit.events {
-                self.writes.appends.join("RPUSH", self.call.key(partition, Key::Events)).1.text(event);
+                self.writes
+                    .appends
+                    .join("RPUSH", self.call.key(partition, Key::Events))
+                    .1
+                    .text(event);
             }
         }
         Ok(())
     }
 
-    fn edit(&mut self, index: usize, commit: &Commit, key: KeyNumber, home: Home<'_>, edit: &'a Edit) {
+    fn edit(
+        &mut self,
+        index: usize,
+        commit: &Commit,
+        key: KeyNumber,
+        home: Home<'_>,
+        edit: &'a Edit,
+    ) {
         if let Guard::Is(expected) = &edit.guard {
             self.guards.expect(index, key, home, expected.as_deref());
         }
@@ -177,7 +188,8 @@ impl<'a> Batch<'a> {
         for name in &self.names {
             self.writes.commands.join("SADD", self.call.shard_key(Key::Names)).1.text(name);
         }
-        let lists: Vec<List> = self.guards.finish().into_iter().chain(self.writes.finish()).collect();
+        let lists: Vec<List> =
+            self.guards.finish().into_iter().chain(self.writes.finish()).collect();
         let memo_seconds = self.shard.link.timeout.as_secs() + MEMO_MARGIN_SECONDS;
         let events = match self.events {
             Events::None => "none",

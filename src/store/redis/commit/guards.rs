@@ -28,7 +28,13 @@ pub struct Guards<'a> {
 }
 
 impl<'a> Guards<'a> {
-    pub fn expect(&mut self, commit: usize, key: KeyNumber, home: Home<'_>, value: Option<&'a [u8]>) {
+    pub fn expect(
+        &mut self,
+        commit: usize,
+        key: KeyNumber,
+        home: Home<'_>,
+        value: Option<&'a [u8]>,
+    ) {
         if let Some(place) = home.look_up(&mut self.lookups, key) {
             let is_slot = matches!(home, Home::Slot { .. });
             self.expectations.push(Expectation { place, is_slot, value, commit });
