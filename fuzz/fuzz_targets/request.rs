@@ -26,7 +26,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         for request in
             [Request::from_json(bytes), Request::from_query_string(&text)].into_iter().flatten()
         {
-            let caller = Caller { user: Some(1.into()), scope: Scope::Service };
+            let caller = Caller { user: Some(1.into()), actor: None, scope: Scope::Service };
             let call =
                 Call { service: HARNESS.service.clone(), caller, now: HARNESS.service.now() };
             let Ok(admitted) = api.admit(request, &call, &mut Work::default()) else { continue };

@@ -1,7 +1,7 @@
 //! `/graphql`: GraphQL over HTTP. The cheap checks come first, and the body is read only for a
 //! valid token.
 
-use std::{panic::AssertUnwindSafe, sync::Arc, time::Duration};
+use std::{panic::AssertUnwindSafe, pin::pin, sync::Arc, time::Duration};
 
 use axum::{
     body::Bytes,
@@ -52,7 +52,8 @@ impl Endpoint {
             let rejection = Rejection::new(StatusCode::NOT_ACCEPTABLE, error);
             return self.respond(head, Err(rejection), Media::Json, start);
         };
-        let result = AssertUnwindSafe(self.run(head, body, start)).catch_unwind().await;
+        // Pinned where it is made, since it is large and each wrapper would copy it.
+        let result = AssertUnwindSafe(pin!(self.run(head, body, start))).catch_unwind().await;
         let result = result.unwrap_or_else(|_panic| {
             Err(Code::Internal.because("the server failed on this request").into())
         });

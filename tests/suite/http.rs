@@ -50,6 +50,11 @@ async fn statuses_follow_the_media_type() {
             "{body}"
         );
     }
+    let not_utf8 = b"{\"query\":\"{ user(id: \\\"\xff\\\") { id } }\"}".to_vec();
+    assert_eq!(
+        status(app.post().header("content-type", "application/json").body(not_utf8)).await,
+        400
+    );
     for (encoding, expected) in [("gzip", 415), ("br", 415), ("identity", 200)] {
         let request = post("{ __typename }").header("content-encoding", encoding);
         assert_eq!(status(request).await, expected, "{encoding}");

@@ -1,6 +1,8 @@
 //! What a pass over the fields leaves behind: the needs of those that wait, and the errors of those
 //! that failed. Both executors keep one.
 
+use std::pin::pin;
+
 use async_graphql::Name;
 use tokio::time::{Instant, timeout_at};
 
@@ -76,14 +78,14 @@ impl Pass {
         self.failures = 0;
         let effects = std::mem::take(&mut self.effects);
         let must_load = std::mem::take(&mut self.must_load);
-        let needs = async {
+        let needs = pin!(async {
             for (root_key, effect) in effects {
                 execution.carry_out(root_key, effect).await;
             }
             if must_load {
                 execution.load().await;
             }
-        };
+        });
         if timeout_at(self.deadline, needs).await.is_err() {
             self.late = Some(Code::Unavailable.because(
                 "the request passed its deadline, limits.request_timeout_ms; a write that was under way may have been stored",

@@ -1,15 +1,17 @@
 //! One request's values for the arguments that a plan leaves open.
 
-use async_graphql::{Value, Variables};
+use async_graphql::Value;
+use smallvec::SmallVec;
 
 use super::{
     GraphqlLimits, Rules, Work, coerce,
     plan::{Argument, Plan},
+    request::Variables,
 };
 use crate::service::Result;
 
 /// A slot is empty if its variable was left out and has no default.
-pub struct Bindings(Vec<Option<Value>>);
+pub struct Bindings(SmallVec<[Option<Value>; 2]>);
 
 impl Bindings {
     pub fn new(
@@ -19,11 +21,13 @@ impl Bindings {
         limits: &GraphqlLimits,
         work: &mut Work,
     ) -> Result<Self> {
-        let mut slots = Vec::with_capacity(plan.variables.len() + plan.composites.len());
+        let mut slots =
+            SmallVec::<[_; 2]>::with_capacity(plan.variables.len() + plan.composites.len());
         let mut bytes = 0;
         for variable in &plan.variables {
             let refusal = |cause: &str| coerce::refusal("variable $", &variable.name, cause);
-            let mut slot = given.remove(&variable.name).or_else(|| variable.default.clone());
+            let mut slot =
+                given.remove(variable.name.as_str()).or_else(|| variable.default.clone());
             match &mut slot {
                 None if variable.ty.is_non_null() => {
                     return Err(refusal(&format!("a value of type {} is required", variable.ty)));

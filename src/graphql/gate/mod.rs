@@ -17,7 +17,7 @@ mod work;
 
 use std::sync::Arc;
 
-use async_graphql::{Value, Variables};
+use async_graphql::Value;
 use quick_cache::{Equivalent, Weighter, sync::Cache};
 
 pub use self::{
@@ -29,7 +29,7 @@ pub use self::{
     size::{Arguments, Extent, Size},
     work::Work,
 };
-use self::{cost::Cost, persisted::PersistedQueries, plan::Switch};
+use self::{cost::Cost, persisted::PersistedQueries, plan::Switch, request::Variables};
 use super::errors::Reported;
 use crate::service::{Call, Code, Error, Histories, Scope};
 
@@ -167,7 +167,7 @@ impl Gate {
         variables: &Variables,
         work: &mut Work,
     ) -> Result<Arc<Plan>, Refusal> {
-        let setting = |switch: &Switch| match variables.get(&switch.variable) {
+        let setting = |switch: &Switch| match variables.get(switch.variable.as_str()) {
             Some(given) => *given == Value::Boolean(true),
             None => switch.default,
         };

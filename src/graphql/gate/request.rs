@@ -1,14 +1,18 @@
 //! The parameters of GraphQL over HTTP, from a POST's body or a GET's query string.
 
-use std::borrow::Cow;
+use std::{borrow::Cow, collections::BTreeMap, fmt::Display};
 
-use async_graphql::Variables;
+use async_graphql::Value;
+use compact_str::CompactString;
 use serde::{Deserialize, de::DeserializeOwned};
 
 use super::Refusal;
 use crate::service::{Code, Error};
 
 const MAX_CAUSE_BYTES: usize = 200;
+
+/// async-graphql's own would allocate twice for each name.
+pub(super) type Variables = BTreeMap<CompactString, Value>;
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -50,7 +54,9 @@ impl<'a> Request<'a> {
                 .because("the body must be one JSON object; for a batch, use aliases")
                 .into());
         }
-        Ok(serde_json::from_slice(body).map_err(|error| malformed("the body", &error))?)
+        // Checking the whole body at once is quicker than checking each string in it.
+        let body = str::from_utf8(body).map_err(|error| malformed("the body", &error))?;
+        Ok(serde_json::from_str(body).map_err(|error| malformed("the body", &error))?)
     }
 
     pub fn from_query_string(text: &'a str) -> Result<Self, Refusal> {
@@ -82,7 +88,7 @@ impl<'a> Request<'a> {
     }
 }
 
-fn malformed(what: &str, error: &serde_json::Error) -> Error {
+fn malformed(what: &str, error: &impl Display) -> Error {
     let cause = error.to_string();
     if cause.starts_with("recursion limit") {
         return Code::LimitExceeded.because(format!(
