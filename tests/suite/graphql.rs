@@ -197,5 +197,5 @@ async fn bad_input_names_its_cause_and_writes_nothing() {
         assert_eq!(code(&reply), "BAD_USER_INPUT", "{operation}");
         assert_mentions(reply["errors"][0]["message"].as_str().unwrap(), &[cause]);
     }
-    assert_eq!(store.nodes[0].keys(), ["daybit:record", "daybit:{1006}:header:record"]);
+    assert_eq!(store.nodes[0].keys(), ["daybit:record", "daybit:{1042}:header:record"]);
 }
