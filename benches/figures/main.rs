@@ -4,10 +4,12 @@
 mod bench;
 mod bystander;
 mod data;
+mod distance;
 mod events;
 mod limits;
 mod load;
 mod memory;
+mod replicas;
 mod requests;
 mod scale;
 #[allow(dead_code, unused_imports, unused_macros, reason = "the tests use the rest")]
@@ -35,6 +37,12 @@ enum Benchmark {
     },
     /// Draining 100,000 events, against the check-ins that made them
     Events,
+    /// Check-ins a second with distant replicas, on one primary and on Cluster
+    Replicas {
+        /// The round trips to a replica to try, in milliseconds
+        #[arg(default_values = ["10", "40"])]
+        round_trips: Vec<u64>,
+    },
     /// How quickly oversized requests are refused, and at what memory
     Limits,
     /// Another user's waits, and the server's memory, while one user sends costly requests
@@ -63,6 +71,7 @@ async fn main() {
     match Options::parse().benchmark.unwrap_or(Benchmark::Requests { only: String::new() }) {
         Benchmark::Requests { only } => requests::run(&only).await,
         Benchmark::Events => events::run().await,
+        Benchmark::Replicas { round_trips } => replicas::run(&round_trips).await,
         Benchmark::Limits => limits::run().await,
         Benchmark::Bystander { seconds } => bystander::run(seconds).await,
         Benchmark::Data { rows } => data::run(&rows).await,

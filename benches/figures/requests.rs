@@ -71,7 +71,7 @@ pub fn service_token() -> String {
 }
 
 /// The request for each number, made cheaply by writing the number into a finished one.
-fn for_users_from(query: &str, first_id: u64) -> impl Fn(u64) -> Vec<u8> + use<> {
+pub fn for_users_from(query: &str, first_id: u64) -> impl Fn(u64) -> Vec<u8> + use<> {
     let template = load::request(&service_token(), query, &json!({ "id": "1000000000" }));
     let digits = template.len() - r#"1000000000"}}"#.len();
     move |index| {

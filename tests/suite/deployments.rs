@@ -1,12 +1,6 @@
 //! Redis as operators really set it up.
 
-use std::process::Command;
-
 use crate::support::*;
-
-async fn start(url: &str, settings: &str) -> Result<App, String> {
-    App::try_start(&format!("store = {url:?}\n{settings}"), "2025-03-10").await
-}
 
 #[tokio::test]
 async fn an_unsafe_redis_is_refused_with_everything_to_change() {
@@ -14,7 +8,7 @@ async fn an_unsafe_redis_is_refused_with_everything_to_change() {
         Redis::start("appendonly no\nmaxmemory-policy allkeys-lru\nrename-command CONFIG SETTINGS")
             .await;
     redis.run::<()>("SADD user:sign:1:202503 theirs");
-    let refusal = start(&redis.url(), "").await.err().unwrap();
+    let refusal = App::on_url(&redis.url(), "").await.err().unwrap();
     assert_mentions(
         &refusal,
         &["appendonly yes", "maxmemory-policy noeviction", "--time-zone", "is a set"],
@@ -23,20 +17,23 @@ async fn an_unsafe_redis_is_refused_with_everything_to_change() {
 
     redis.run::<()>("RENAME user:sign:1:202503 elsewhere");
     let waived = "allow_data_loss = true\ntime_zone = 'UTC'";
-    let refusal = start(&redis.url(), waived).await.err().unwrap();
+    let refusal = App::on_url(&redis.url(), waived).await.err().unwrap();
     assert!(refusal.contains("noeviction") && !refusal.contains("appendonly"), "{refusal}");
     redis.run::<()>("SETBIT user:sign:1:202503 0 1");
     Daybit::at(&redis.url()).run("dump leaving.dump --time-zone UTC");
 
     redis.run::<()>("SETTINGS SET maxmemory-policy noeviction");
-    start(&redis.url(), waived).await.unwrap();
+    App::on_url(&redis.url(), waived).await.unwrap();
     assert_mentions(
-        &start(&redis.url(), "allow_data_loss = true\nlayout = 'packed'").await.err().unwrap(),
+        &App::on_url(&redis.url(), "allow_data_loss = true\nlayout = 'packed'")
+            .await
+            .err()
+            .unwrap(),
         &["keyed layout", "dump"],
     );
     redis.run::<()>(r#"SET daybit:record {"format_version":3}"#);
     assert_mentions(
-        &start(&redis.url(), "allow_data_loss = true").await.err().unwrap(),
+        &App::on_url(&redis.url(), "allow_data_loss = true").await.err().unwrap(),
         &["format version 3"],
     );
 }
@@ -52,7 +49,7 @@ async fn a_url_for_the_wrong_kind_of_server_says_so() {
         (cluster.url(), "key_template = 'sign:<user>:<yyyy><MM>'", "{<partition>}"),
         (format!("redis://127.0.0.1:{}", free_port()), "", "refused"),
     ] {
-        assert_mentions(&start(&url, settings).await.err().unwrap(), &[cause]);
+        assert_mentions(&App::on_url(&url, settings).await.err().unwrap(), &[cause]);
     }
 }
 
@@ -72,7 +69,7 @@ async fn the_documented_rights_are_enough_with_replicas_and_cannot_empty_redis()
             node.run::<()>(&format!("ACL SETUSER app on >pw {}{more_rights}", documented_rights()));
         }
         let url = url.replace("//", "//app:pw@");
-        let app = start(&url, "").await.unwrap();
+        let app = App::on_url(&url, "").await.unwrap();
         app.create_consumer("pay").await;
         app.check_in("1").await;
         assert_eq!(app.drain("pay").await.len(), 1);
@@ -90,15 +87,15 @@ async fn passwords_and_acl_users_work() {
     let rights = documented_rights();
     let redis = Redis::start(&format!("requirepass p@ss/word\nuser app on >s3cret {rights}\nuser narrow on >s3cret {rights} -expire -mset")).await;
     let url = |login: &str| redis.url().replace("//", &format!("//{login}@")) + "/3";
-    start(&url(":p%40ss%2Fword"), "").await.unwrap().check_in("1").await;
-    let app = start(&url("app:s3cret"), "").await.unwrap();
+    App::on_url(&url(":p%40ss%2Fword"), "").await.unwrap().check_in("1").await;
+    let app = App::on_url(&url("app:s3cret"), "").await.unwrap();
     assert_eq!(
         (app.give("1", "points: 5").await, app.wallet("1").await),
         (json!("ADJUSTED"), [6, 0, 0])
     );
 
     // A missing right stops a commit before its first write.
-    let narrow = start(&url("narrow:s3cret"), "").await.unwrap();
+    let narrow = App::on_url(&url("narrow:s3cret"), "").await.unwrap();
     let keyed =
         narrow.send(r#"mutation { checkIn(userId: 2, idempotencyKey: "k") { status } }"#).await;
     assert_eq!((code(&keyed), app.wallet("2").await), ("UNAVAILABLE", [0, 0, 0]));
@@ -107,7 +104,7 @@ async fn passwords_and_acl_users_work() {
     assert_mentions(&late.to_string(), &["UNAVAILABLE", "refused"]);
     assert_eq!(app.statuses("1", "2025-02-01", "2025-02-01").await, "MISSED");
 
-    let refusal = start(&url("app:mistyped"), "").await.err().unwrap();
+    let refusal = App::on_url(&url("app:mistyped"), "").await.err().unwrap();
     assert!(
         refusal.contains("invalid username-password") && !refusal.contains("mistyped"),
         "{refusal}"
@@ -115,70 +112,34 @@ async fn passwords_and_acl_users_work() {
 }
 
 #[tokio::test]
-async fn tls_works_with_a_private_ca_and_not_without() {
-    let certificates = Certificates::new("IP:127.0.0.1");
-    let [single, sentinel] = [(); 2].map(|()| free_port());
-    let _single = Redis::start(&certificates.redis_settings(single)).await;
-    let _sentinel = Redis::sentinel(&format!(
-        "{}requirepass watch\nsentinel monitor main 127.0.0.1 {single} 1",
-        certificates.redis_settings(sentinel)
-    ))
-    .await;
-    let (_node, member) = certificates.cluster_of_one("cluster-announce-hostname localhost").await;
-
-    let settings = certificates.settings() + "sentinel_password = 'watch'";
-    let urls = [
-        format!("rediss://127.0.0.1:{single}"),
-        format!("rediss+sentinel://127.0.0.1:{sentinel}/main"),
-        format!("rediss+cluster://127.0.0.1:{member}"),
-    ];
-    for (user, url) in urls.iter().enumerate() {
-        assert_eq!(
-            start(url, &settings).await.unwrap().check_in(&user.to_string()).await["status"],
-            "CHECKED_IN"
-        );
-    }
-    assert_mentions(&start(&urls[0], "").await.err().unwrap(), &["certificate"]);
-}
-
-#[tokio::test]
-async fn a_tls_cluster_is_reached_by_the_names_in_its_certificate() {
-    let certificates = Certificates::new("DNS:localhost");
-    let announced = "cluster-announce-hostname localhost\ncluster-announce-ip 127.0.0.2";
-    for announcement in [announced, "cluster-announce-ip 127.0.0.1"] {
-        let (_node, port) = certificates.cluster_of_one(announcement).await;
-        let url = format!("rediss+cluster://localhost:{port}");
-        let app = start(&url, &certificates.settings()).await.unwrap();
-        assert_eq!(app.check_in("1").await["status"], "CHECKED_IN");
-    }
-}
-
-#[tokio::test]
 async fn a_redis_where_no_write_could_succeed_is_refused_with_the_way_out() {
     let primary =
         Redis::start("rename-command WAIT \"\"\nuser reader on >pw ~* +@all -@write").await;
     let as_reader = primary.url().replace("//", "//reader:pw@");
-    assert_mentions(&start(&as_reader, "").await.err().unwrap(), &["may not write"]);
+    assert_mentions(&App::on_url(&as_reader, "").await.err().unwrap(), &["may not write"]);
     Daybit::at(&as_reader).run("export");
 
     let _replica = primary.replica("").await;
-    let refusal = start(&primary.url(), "").await.err().unwrap();
+    let refusal = App::on_url(&primary.url(), "").await.err().unwrap();
     assert_mentions(&refusal, &["refuses WAIT", "redis.replicas = 0"]);
     assert_eq!(primary.keys(), [""; 0]);
-    let app = start(&primary.url(), "[redis]\nreplicas = 0").await.unwrap();
+    let app = App::on_url(&primary.url(), "[redis]\nreplicas = 0").await.unwrap();
     assert_eq!(app.check_in("1").await["status"], "CHECKED_IN");
 
-    let sharded = cluster_of_one("").await;
+    let sharded = Redis::cluster_of_one("").await;
     let proxy = Proxy::to(sharded.port).await;
     proxy.hide_cluster();
-    assert_mentions(&start(&proxy.url, "").await.err().unwrap(), &["sharded", "redis+cluster://"]);
+    assert_mentions(
+        &App::on_url(&proxy.url, "").await.err().unwrap(),
+        &["sharded", "redis+cluster://"],
+    );
 }
 
 #[tokio::test]
 async fn connections_to_redis_are_kept_alive() {
     const KEEPALIVE_TIMER: &str = "02:";
     let redis = Redis::start("").await;
-    let _app = start(&redis.url(), "").await.unwrap();
+    let _app = App::on_url(&redis.url(), "").await.unwrap();
     let remote = format!("0100007F:{:04X}", redis.port);
     eventually("the connection has a keepalive timer", async || {
         std::fs::read_to_string("/proc/net/tcp").unwrap().lines().any(|line| {
@@ -214,60 +175,5 @@ async fn the_server_and_every_command_name_their_store_and_zone_and_no_password(
         let banner = &daybit.serve().banner;
         assert_mentions(banner, &[&store, "Asia/Tokyo"]);
         assert!(!banner.contains("s3cret"), "{banner}");
-    }
-}
-
-async fn cluster_of_one(settings: &str) -> Redis {
-    let node =
-        Redis::start(&format!("cluster-enabled yes\ncluster-port {}\n{settings}", free_port()))
-            .await;
-    node.run::<()>("CLUSTER ADDSLOTSRANGE 0 16383");
-    eventually("the cluster is up", async || {
-        node.run::<String>("CLUSTER INFO").contains("cluster_state:ok")
-    })
-    .await;
-    node
-}
-
-/// A private CA, and one certificate of its for servers and clients alike.
-struct Certificates(tempfile::TempDir);
-
-impl Certificates {
-    fn new(subject: &str) -> Self {
-        let folder = tempfile::tempdir().unwrap();
-        let script = format!(
-            "key='-newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -days 2'
-            openssl req -x509 $key -subj /CN=ca -keyout ca.key -out ca.pem &&
-            openssl req -x509 $key -subj /CN=node -keyout node.key -out node.pem -CA ca.pem -CAkey ca.key \
-                -addext subjectAltName={subject} -addext basicConstraints=CA:FALSE"
-        );
-        let made = Command::new("sh").args(["-c", &script]).current_dir(&folder).output().unwrap();
-        assert!(made.status.success());
-        Self(folder)
-    }
-
-    fn paths(&self) -> [std::path::PathBuf; 3] {
-        ["ca.pem", "node.pem", "node.key"].map(|name| self.0.path().join(name))
-    }
-
-    fn redis_settings(&self, port: u16) -> String {
-        let [ca, cert, key] = self.paths();
-        format!(
-            "tls-port {port}\ntls-ca-cert-file {ca:?}\ntls-cert-file {cert:?}\ntls-key-file {key:?}\ntls-replication yes\n"
-        )
-    }
-
-    fn settings(&self) -> String {
-        let [ca, cert, key] = self.paths();
-        format!(
-            "[redis]\nca_file = {ca:?}\nclient_cert_file = {cert:?}\nclient_key_file = {key:?}\n"
-        )
-    }
-
-    /// The node, and its TLS port.
-    async fn cluster_of_one(&self, settings: &str) -> (Redis, u16) {
-        let port = free_port();
-        let tls = self.redis_settings(port);
-        (cluster_of_one(&format!("{tls}tls-cluster yes\n{settings}")).await, port)
     }
 }

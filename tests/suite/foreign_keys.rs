@@ -144,7 +144,9 @@ async fn a_first_start_under_a_template_that_misses_the_months_is_refused() {
     daybit.run("import in.csv --dry-run");
 
     set(&store, "checkin:7:20253", &[0x80]);
-    for words in ["serve", "import in.csv", "dump out.dump", "import in.csv --layout packed"] {
+    let server = App::on_url(&store.location, "time_zone = 'UTC'");
+    assert_mentions(&server.await.err().unwrap(), &["checkin:7:20253"]);
+    for words in ["import in.csv", "dump out.dump", "import in.csv --layout packed"] {
         assert_mentions(&daybit.fail(words), &["checkin:7:20253", "--ignore-other-months"]);
     }
     // December alone fits with either padding.

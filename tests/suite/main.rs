@@ -27,3 +27,4 @@ mod round_trips;
 mod schema;
 mod simulation;
 mod stores;
+mod tls;

@@ -41,9 +41,7 @@ impl Miss {
         match self {
             Self::TooFewReplicas { primary, confirmed, wanted } => StoreError::new(
                 "too few replicas confirmed the write in time",
-                format!(
-                    "{confirmed} of {wanted} for {primary}; if its last replica is gone for good, set redis.replicas = 0"
-                ),
+                format!("{confirmed} of {wanted} for {primary}"),
             ),
             Self::Redis(error) => match error.code() {
                 Some("ASK" | "TRYAGAIN") => {

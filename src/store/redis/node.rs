@@ -122,7 +122,11 @@ impl Node {
         if info.is_replica() {
             self.disconnect_all();
             let kind = ErrorKind::Server(ServerErrorKind::ReadOnly);
-            return Err(RedisError::from((kind, "this is a replica", self.host.to_string())));
+            return Err(RedisError::from((
+                kind,
+                "this is a replica; name its primary",
+                self.host.to_string(),
+            )));
         }
         let mut known_id = self.replication_id.lock();
         if *known_id != info.get("master_replid") {

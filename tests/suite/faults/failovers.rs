@@ -52,23 +52,44 @@ async fn sentinel_fails_over_by_accident() {
     );
 }
 
-#[tokio::test(flavor = "multi_thread")]
-async fn a_cluster_fails_over() {
-    let mut cluster = Cluster::start(true).await;
+/// `primaries` is as for [`Cluster::with_replicas`].
+async fn cluster_fails_over(primaries: &[usize]) {
+    let mut cluster = Cluster::with_replicas(primaries, |_| String::new()).await;
     let daybit = Daybit::at(&cluster.url());
     let server = daybit.serve();
     let load = Load::start(&server).await;
+    for (from, to, how) in [(0, 3, "CLUSTER FAILOVER"), (3, 0, "CLUSTER FAILOVER FORCE")] {
+        eventually("the replica takes over", async || {
+            // It refuses while it has no link, and an election that is lost is not repeated.
+            let _ = cluster.nodes[to].try_run::<()>(&how.split(' ').collect::<Vec<_>>());
+            tokio::time::sleep(std::time::Duration::from_secs(1)).await;
+            cluster.nodes[to].is_primary()
+        })
+        .await;
+        cluster.nodes[from].follows(&cluster.nodes[to]).await;
+        load.flows().await;
+    }
     cluster.nodes[0].kill();
-    eventually("the replica is promoted", async || {
-        cluster.nodes[3].run::<String>("INFO replication").contains("role:master")
-    })
-    .await;
+    eventually("a replica is promoted", async || cluster.nodes[3..].iter().any(Redis::is_primary))
+        .await;
     eventually("reads work without the node in the URL", async || {
         server.bare("GET", "/readyz").send().await.unwrap().status() == 200
     })
     .await;
-    cluster.nodes[0].revive().await;
+    if primaries.len() == 1 {
+        load.stalls().await;
+        cluster.nodes[0].revive().await;
+    }
     load.verify().await;
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_cluster_fails_over_by_plan_and_by_accident() {
+    tokio::join!(
+        cluster_fails_over(&[0]),
+        cluster_fails_over(&[0, 0]),
+        cluster_fails_over(&[0, 0, 0]),
+    );
 }
 
 /// `nodes` ends with the primary's two replicas.

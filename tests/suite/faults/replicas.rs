@@ -2,10 +2,6 @@
 
 use crate::support::*;
 
-async fn start(url: &str, settings: &str) -> Result<App, String> {
-    App::try_start(&format!("store = {url:?}\n{settings}"), "2025-03-10").await
-}
-
 /// The reply to a check-in of user 1, whose keys are on a Cluster's first primary.
 async fn try_check_in(app: &App) -> String {
     app.send("mutation { checkIn(userId: 1) { status } }").await.to_string()
@@ -19,7 +15,7 @@ async fn takes_writes(app: &App) {
 async fn a_write_its_repeat_and_its_event_wait_for_the_replica() {
     let primary = Redis::start("").await;
     let mut replica = primary.replica("").await;
-    let app = start(&primary.url(), "").await.unwrap();
+    let app = App::on_url(&primary.url(), "").await.unwrap();
     app.create_consumer("pay").await;
     app.check_in("1").await;
     assert_eq!(replica.run::<u8>("GETBIT user:sign:1:202503 9"), 1);
@@ -36,7 +32,7 @@ async fn a_write_its_repeat_and_its_event_wait_for_the_replica() {
     }
     assert_eq!(app.streak("1").await, 1);
     assert_eq!(
-        start(&primary.url(), "[redis]\nreplicas = 0").await.unwrap().check_in("3").await["status"],
+        App::on_url(&primary.url(), "[redis]\nreplicas = 0").await.unwrap().check_in("3").await["status"],
         "CHECKED_IN"
     );
 
@@ -48,7 +44,7 @@ async fn a_write_its_repeat_and_its_event_wait_for_the_replica() {
 #[tokio::test]
 async fn replicas_that_are_added_after_the_start_count() {
     let primary = Redis::start("").await;
-    let app = start(&primary.url(), "").await.unwrap();
+    let app = App::on_url(&primary.url(), "").await.unwrap();
     let first = primary.replica("").await;
     eventually("daybit has noticed the replica", async || {
         try_check_in(&app).await;
@@ -81,7 +77,7 @@ async fn a_replica_that_cannot_be_promoted_neither_holds_writes_up_nor_confirms_
         (group.url(), &group.nodes[1], &group.nodes[2]),
         (cluster.url(), &cluster.nodes[3], &cluster.nodes[4]),
     ] {
-        let app = start(&url, "").await.unwrap();
+        let app = App::on_url(&url, "").await.unwrap();
         barred.freeze(true);
         assert_eq!(app.check_in("1").await["status"], "CHECKED_IN");
         barred.freeze(false);
@@ -96,10 +92,10 @@ async fn a_replica_that_cannot_be_promoted_neither_holds_writes_up_nor_confirms_
 async fn a_server_that_starts_during_a_failover_waits_for_the_replica_that_was_promoted() {
     let group = Sentinels::with_replicas(30_000, &["", ""]).await;
     group.are_ready().await;
-    start(&group.url(), "").await.unwrap().stop().await;
+    App::on_url(&group.url(), "").await.unwrap().stop().await;
     // What a Sentinel does first, before any other has heard of it.
     group.nodes[1].run::<()>("REPLICAOF NO ONE");
-    let app = start(&group.url(), "").await.unwrap();
+    let app = App::on_url(&group.url(), "").await.unwrap();
     assert_mentions(&try_check_in(&app).await, &["UNAVAILABLE", "replicas"]);
 }
 
@@ -108,14 +104,14 @@ async fn reads_leave_a_primary_that_is_demoted_behind_one_address() {
     let old = Redis::start("").await;
     let new = old.replica("").await;
     let proxy = Proxy::to(old.port).await;
-    let reader = start(&proxy.url, "").await.unwrap();
+    let reader = App::on_url(&proxy.url, "").await.unwrap();
     reader.check_in("early").await;
 
     new.run::<()>("REPLICAOF NO ONE");
     proxy.repoint(new.port);
     // It never catches up, so only the new primary has the check-in.
     old.run::<()>(&format!("REPLICAOF 127.0.0.1 {}", free_port()));
-    start(&proxy.url, "").await.unwrap().check_in("1").await;
+    App::on_url(&proxy.url, "").await.unwrap().check_in("1").await;
     eventually("the check-in can be read", async || reader.streak("1").await == 1).await;
 
     // With no primary behind the address, a read fails rather than show old data.

@@ -45,6 +45,11 @@ impl App {
         Self::try_start(&format!("{}\n{settings}", store.settings()), now).await.unwrap()
     }
 
+    /// At noon on 2025-03-10, or why it would not start.
+    pub async fn on_url(url: &str, settings: &str) -> Result<Self, String> {
+        Self::try_start(&format!("store = {url:?}\n{settings}"), "2025-03-10").await
+    }
+
     pub async fn try_start(settings: &str, now: &str) -> Result<Self, String> {
         let config = Config::parse(settings).map_err(|error| format!("{error:#}"))?;
         let config = Config {

@@ -32,6 +32,19 @@ impl Redis {
         replica
     }
 
+    /// A Cluster node that serves every slot.
+    pub async fn cluster_of_one(settings: &str) -> Self {
+        let node =
+            Self::start(&format!("cluster-enabled yes\ncluster-port {}\n{settings}", free_port()))
+                .await;
+        node.run::<()>("CLUSTER ADDSLOTSRANGE 0 16383");
+        eventually("the cluster is up", async || {
+            node.run::<String>("CLUSTER INFO").contains("cluster_state:ok")
+        })
+        .await;
+        node
+    }
+
     pub async fn sentinel(settings: &str) -> Self {
         Self::launch(settings, &["--sentinel"]).await
     }
@@ -198,7 +211,7 @@ impl Cluster {
         let settings: Vec<String> = bus_ports
             .iter()
             .enumerate()
-            .map(|(index, port)| format!("cluster-enabled yes\ncluster-port {port}\ncluster-node-timeout {timeout_ms}\ncluster-replica-validity-factor 0\nrepl-ping-replica-period 1\n{}", extra(index)))
+            .map(|(index, port)| format!("cluster-enabled yes\ncluster-port {port}\ncluster-node-timeout {timeout_ms}\ncluster-replica-validity-factor 0\ncluster-allow-replica-migration no\nrepl-ping-replica-period 1\n{}", extra(index)))
             .collect();
         let nodes = join_all(settings.iter().map(|settings| Redis::start(settings))).await;
         for (index, (node, range)) in
