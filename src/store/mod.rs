@@ -96,6 +96,7 @@ pub trait Store: Send + Sync + 'static {
     async fn log_entries(&self, ranges: Vec<LogRange>) -> Vec<Result<LogEntries>>;
 
     /// Moves a consumer's cursors, and deletes the events that no consumer still waits for.
+    /// A consumer is created or deleted in all partitions by one call.
     async fn move_cursors(&self, consumer: &str, moves: Vec<(Partition, CursorMove)>)
     -> Result<()>;
 

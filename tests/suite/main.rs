@@ -1,4 +1,5 @@
-//! But for the arithmetic in `bitmaps`, every test goes through HTTP, the command line or the files.
+//! But for the arithmetic in `bitmaps` and what the `Store` trait promises, every test goes through
+//! HTTP, the command line or the files.
 
 #[macro_use]
 mod support;
@@ -28,3 +29,4 @@ mod round_trips;
 mod schema;
 mod simulation;
 mod stores;
+mod tls;

@@ -64,10 +64,10 @@ impl Headers {
         }
         let Some(header) = header else { return Ok(0) };
         let version = version_in(header).ok_or_else(|| StoreError::damaged("a header"))?;
+        self.highest_version.fetch_max(version, Ordering::SeqCst);
         let last_found = &self.last_found[shard.index()];
         last_found.exists.store(true, Ordering::Relaxed);
         last_found.catalogue_version.store(version, Ordering::Relaxed);
-        self.highest_version.fetch_max(version, Ordering::SeqCst);
         Ok(version)
     }
 

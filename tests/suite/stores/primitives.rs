@@ -341,3 +341,31 @@ async fn a_scan_and_a_walk_meet_every_user(store: Store) {
     }
     assert!(ids().filter(|id| id % 4 < 2).all(|id| met.contains(&id.into())));
 }
+
+#[tokio::test]
+async fn a_shelf_in_redis_lives_as_long_as_its_longest_record() {
+    let redis = Store::new(Kind::Redis).await;
+    let store = open(&redis).await;
+    let ttl_after = async |name: &str, expiry| {
+        let edit = put(record(Shelf::Ledger, name), &expiring(expiry, "value"));
+        store_all(&store, vec![commit(&user(1), vec![edit])]).await;
+        let key = redis.nodes[0].run::<Vec<String>>("KEYS *:ledger:*").remove(0);
+        redis.nodes[0].run::<i64>(&format!("TTL {key}"))
+    };
+    assert!((4_000..=5_000).contains(&ttl_after("first", NOW + 5_000).await));
+    assert!((8_000..=9_000).contains(&ttl_after("longer", NOW + 9_000).await));
+    assert!((8_000..=9_000).contains(&ttl_after("shorter", NOW + 2_000).await));
+    assert_eq!(ttl_after("kept", KEPT_FOR_EVER).await, -1);
+    assert_eq!(ttl_after("later", NOW + 2_000).await, -1);
+}
+
+#[tokio::test]
+async fn an_unguarded_edit_leaves_another_programs_list_alone() {
+    let redis = Store::new(Kind::Redis).await;
+    let store = open(&redis).await;
+    redis.nodes[0].run::<()>("RPUSH user:sign:1:202503 theirs");
+    let edit = |action| commit(&user(1), vec![Edit::unguarded(Cell::Month(month("2025-03")), action)]);
+    let commits = vec![edit(Action::Put(vec![0x80])), edit(Action::Delete)];
+    assert_eq!(verdicts(&store, commits).await, "WrongType Stored");
+    assert_eq!(redis.nodes[0].run::<String>("LINDEX user:sign:1:202503 0"), "theirs");
+}
