@@ -12,6 +12,10 @@ pub struct KeyNumber(u32);
 
 impl KeyNumber {
     pub const HEADER: Self = Self(1);
+
+    pub fn follows(self, other: Self) -> bool {
+        self.0 == other.0 + 1
+    }
 }
 
 impl From<KeyNumber> for u32 {
@@ -45,17 +49,22 @@ impl<'a> Call<'a> {
 
     /// Declares a key, as Redis wants of every one that a script uses.
     pub fn key(&mut self, partition: Partition, key: Key<'a>) -> KeyNumber {
-        let next = KeyNumber(self.key_count + 1);
-        if !key.is_for_one_cell() {
-            let number = *self.numbers.entry((partition, key)).or_insert(next);
-            if number != next {
-                return number;
-            }
+        if key.is_for_one_cell() {
+            return self.next_key(partition, key);
         }
+        let next = KeyNumber(self.key_count + 1);
+        match *self.numbers.entry((partition, key)).or_insert(next) {
+            known if known != next => known,
+            _ => self.next_key(partition, key),
+        }
+    }
+
+    /// Declares a key at the next place, even if it has one already.
+    pub fn next_key(&mut self, partition: Partition, key: Key<'a>) -> KeyNumber {
         self.shard.keys.write(&mut self.scratch, partition, key);
         self.keys.write_arg(&self.scratch);
         self.key_count += 1;
-        next
+        KeyNumber(self.key_count)
     }
 
     /// Declares a key of which the shard has one.

@@ -364,7 +364,8 @@ async fn an_unguarded_edit_leaves_another_programs_list_alone() {
     let redis = Store::new(Kind::Redis).await;
     let store = open(&redis).await;
     redis.nodes[0].run::<()>("RPUSH user:sign:1:202503 theirs");
-    let edit = |action| commit(&user(1), vec![Edit::unguarded(Cell::Month(month("2025-03")), action)]);
+    let edit =
+        |action| commit(&user(1), vec![Edit::unguarded(Cell::Month(month("2025-03")), action)]);
     let commits = vec![edit(Action::Put(vec![0x80])), edit(Action::Delete)];
     assert_eq!(verdicts(&store, commits).await, "WrongType Stored");
     assert_eq!(redis.nodes[0].run::<String>("LINDEX user:sign:1:202503 0"), "theirs");

@@ -65,7 +65,11 @@ impl<'a> Batch<'a> {
         let partition = commit.owner.partition();
         for edit in &commit.edits {
             let (key, home) = Home::of(&self.shard.keys, &commit.owner, &edit.cell)?;
-            let key = self.call.key(partition, key);
+            let key = match (home, &edit.action) {
+                // A sweep takes keys that stand in a row.
+                (Home::Slot { .. }, Action::Delete) => self.call.next_key(partition, key),
+                _ => self.call.key(partition, key),
+            };
             match home {
                 Home::Field { .. } => self.edit_field(index, partition, key, home, edit),
                 _ => self.edit(index, commit, key, home, edit),

@@ -23,11 +23,19 @@ const LONGEST_LIFETIME_SECONDS: i64 = 1_000 * 366 * 86_400;
 /// What commit.lua runs, of its own accord, for each shelving and each sweep.
 const SHELVING_COMMANDS: [&str; 6] =
     ["EXISTS", "EXPIRE", "EXPIRETIME", "PERSIST", "HRANDFIELD", "HDEL"];
-const SWEEP_COMMANDS: [&str; 4] = ["TYPE", "UNLINK", "BITFIELD", "BITPOS"];
+const SWEEP_COMMANDS: [&str; 5] = ["EXISTS", "TYPE", "UNLINK", "BITFIELD", "BITPOS"];
 
 struct Lifetime {
     written_at: i64,
     last_expiry: i64,
+}
+
+struct Sweep {
+    first: KeyNumber,
+    last: KeyNumber,
+    months: usize,
+    /// In the packed layout.
+    slot_offset: Option<u64>,
 }
 
 #[derive(Default)]
@@ -38,8 +46,7 @@ pub struct Writes {
     shelvings: Commands,
     /// One for each shelving.
     lifetimes: Vec<Lifetime>,
-    /// Each month's key and, if it is packed, its slot's offset.
-    swept: Vec<(KeyNumber, Option<u64>)>,
+    sweeps: Vec<Sweep>,
     padded_pages: HashSet<KeyNumber>,
 }
 
@@ -83,11 +90,21 @@ impl Writes {
 
     /// Deletes a month that may not exist, and leaves a key of another type alone.
     pub fn sweep(&mut self, key: KeyNumber, slot_offset: Option<u64>) {
-        self.swept.push((key, slot_offset));
+        match self.sweeps.last_mut() {
+            Some(sweep)
+                if key.follows(sweep.last)
+                    && sweep.slot_offset == slot_offset
+                    && sweep.months < MONTHS_PER_SWEEP =>
+            {
+                sweep.last = key;
+                sweep.months += 1;
+            }
+            _ => self.sweeps.push(Sweep { first: key, last: key, months: 1, slot_offset }),
+        }
     }
 
     /// commit.lua's lists, from `rights` on.
-    pub fn finish(&self) -> [List; 8] {
+    pub fn finish(&self) -> [List; 7] {
         let mut lifetimes = List::default();
         for Lifetime { written_at, last_expiry } in &self.lifetimes {
             lifetimes.digits(*written_at);
@@ -97,17 +114,12 @@ impl Writes {
             };
         }
 
-        let (mut sweeps, mut offsets) = (Commands::default(), List::default());
-        let same_slot = self.swept.chunk_by(|(_, one), (_, other)| one == other);
-        for group in same_slot.flat_map(|months| months.chunks(MONTHS_PER_SWEEP)) {
-            let (first_key, offset) = group[0];
-            let (_, words) = sweeps.add("EXISTS", first_key);
-            for &(key, _) in &group[1..] {
-                words.number(key);
-            }
-            match offset {
-                Some(offset) => offsets.digits(offset),
-                None => offsets.nothing(),
+        let mut sweeps = List::default();
+        for Sweep { first, last, slot_offset, .. } in &self.sweeps {
+            sweeps.number(*first).number(*last);
+            match slot_offset {
+                Some(offset) => sweeps.digits(*offset),
+                None => sweeps.nothing(),
             };
         }
         [
@@ -116,8 +128,7 @@ impl Writes {
             self.rewrites.clone(),
             self.shelvings.to_list(),
             lifetimes,
-            sweeps.to_list(),
-            offsets,
+            sweeps,
             self.appends.to_list(),
         ]
     }
@@ -129,8 +140,7 @@ impl Writes {
         if !self.shelvings.is_empty() {
             names.extend(SHELVING_COMMANDS);
         }
-        if !self.swept.is_empty() {
-            names.insert("EXISTS");
+        if !self.sweeps.is_empty() {
             names.extend(SWEEP_COMMANDS);
         }
         let mut samples = Commands::default();

@@ -19,7 +19,7 @@ local
   writes,
   rewrites, -- Keys and values of months whose TTL, which another program may have set, must stay.
   shelvings, lifetimes, -- HSETs of records, and for each the writer's clock and the seconds to live.
-  sweeps, offsets, -- Groups of months to delete if they exist, and for each its slot if it is packed.
+  sweeps, -- Months to delete if they exist: a first and a last key, and their slot if they are packed.
   appends -- RPUSHes of events.
   = cmsgpack.unpack(ARGV[2])
 local memo_key, cursors_key = KEYS[2], KEYS[3]
@@ -113,12 +113,12 @@ for last, first in next_command, shelvings, 0 do
   end
 end
 
-local sweep, thinned_pages = 0, {}
-for last, first in next_command, sweeps, 0 do
-  sweep = sweep + 1
-  if call(unpack(sweeps, first, last)) > 0 then
-    for at = first + 1, last do
-      local key, offset = sweeps[at], offsets[sweep]
+local thinned_pages = {}
+for sweep = 1, #sweeps, 3 do
+  local first, last, offset = unpack(sweeps, sweep, sweep + 2)
+  if call('EXISTS', unpack(KEYS, first, last)) > 0 then
+    for at = first, last do
+      local key = KEYS[at]
       local is_bitmap = call('TYPE', key).ok == 'string'
       if is_bitmap and not offset then
         call('UNLINK', key)
