@@ -1,4 +1,5 @@
-//! But for the arithmetic in `bitmaps`, every test goes through HTTP, the command line or the files.
+//! But for the arithmetic in `bitmaps` and what the `Store` trait promises, every test goes through
+//! HTTP, the command line or the files.
 
 #[macro_use]
 mod support;
@@ -20,6 +21,7 @@ mod import;
 mod journal;
 mod limits;
 mod operations;
+mod redis_upgrade;
 mod report;
 mod reward_worker;
 mod rooms;
@@ -27,3 +29,4 @@ mod round_trips;
 mod schema;
 mod simulation;
 mod stores;
+mod tls;

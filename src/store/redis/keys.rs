@@ -204,3 +204,41 @@ impl Keys {
         Partition::all().find(|partition| self.partitions[partition.index()].tag == tag)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeSet;
+
+    use super::*;
+
+    #[test]
+    fn no_id_makes_one_key_look_like_another_or_like_a_month() {
+        let record = br#"{"format_version":1,"id":1,"layout":"keyed","max_user_id":1,
+            "key_template":"<user>:<yyyy><MM>","time_zone":"UTC","day_start_hour":0}"#;
+        let keys = Keys::new(&Record::decode(record).unwrap());
+        let words = ["1", "account", "record", "ledger:1", "standing:1:1", "header", "1:202503"];
+        let users: Vec<UserId> = words.iter().map(|id| id.parse().unwrap()).collect();
+        let mut all = vec![Key::Events, Key::Cursors, Key::Header, Key::Names, Key::Memo(1)];
+        for (user, word) in users.iter().zip(words) {
+            all.extend([Key::Account(user), Key::Standing(1, user)]);
+            all.extend(
+                [Shelf::Receipts, Shelf::Ledger, Shelf::Held].map(|of| Key::Shelf(of, user)),
+            );
+            all.extend([Key::Shared(word), Key::Counters(word), Key::Index(word)]);
+        }
+        let (mut names, mut read) = (BTreeSet::new(), keys.reader());
+        for key in all {
+            let name = keys.name(Partition::FIRST, key);
+            assert!(OWN_SUFFIXES.iter().any(|suffix| name.ends_with(suffix.as_bytes())));
+            match (key, read(&name)) {
+                (Key::Account(user), Some(Found::Account(found)))
+                | (Key::Shelf(_, user), Some(Found::Shelf(found))) => assert_eq!(*user, found),
+                (Key::Account(_) | Key::Shelf(..), _) | (_, Some(_)) => {
+                    panic!("{} is misread", String::from_utf8_lossy(&name))
+                }
+                (_, None) => {}
+            }
+            assert!(names.insert(name));
+        }
+    }
+}

@@ -65,7 +65,11 @@ impl<'a> Batch<'a> {
         let partition = commit.owner.partition();
         for edit in &commit.edits {
             let (key, home) = Home::of(&self.shard.keys, &commit.owner, &edit.cell)?;
-            let key = self.call.key(partition, key);
+            let key = match (home, &edit.action) {
+                // A sweep takes keys that stand in a row.
+                (Home::Slot { .. }, Action::Delete) => self.call.next_key(partition, key),
+                _ => self.call.key(partition, key),
+            };
             match home {
                 Home::Field { .. } => self.edit_field(index, partition, key, home, edit),
                 _ => self.edit(index, commit, key, home, edit),
@@ -88,13 +92,24 @@ impl<'a> Batch<'a> {
         }
         if self.events == Events::Included {
             for event in &commit.events {
-                self.writes.appends.join("RPUSH", self.call.key(partition, Key::Events)).1.text(event);
+                self.writes
+                    .appends
+                    .join("RPUSH", self.call.key(partition, Key::Events))
+                    .1
+                    .text(event);
             }
         }
         Ok(())
     }
 
-    fn edit(&mut self, index: usize, commit: &Commit, key: KeyNumber, home: Home<'_>, edit: &'a Edit) {
+    fn edit(
+        &mut self,
+        index: usize,
+        commit: &Commit,
+        key: KeyNumber,
+        home: Home<'_>,
+        edit: &'a Edit,
+    ) {
         if let Guard::Is(expected) = &edit.guard {
             self.guards.expect(index, key, home, expected.as_deref());
         }
@@ -177,7 +192,8 @@ impl<'a> Batch<'a> {
         for name in &self.names {
             self.writes.commands.join("SADD", self.call.shard_key(Key::Names)).1.text(name);
         }
-        let lists: Vec<List> = self.guards.finish().into_iter().chain(self.writes.finish()).collect();
+        let lists: Vec<List> =
+            self.guards.finish().into_iter().chain(self.writes.finish()).collect();
         let memo_seconds = self.shard.link.timeout.as_secs() + MEMO_MARGIN_SECONDS;
         let events = match self.events {
             Events::None => "none",
