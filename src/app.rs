@@ -9,9 +9,10 @@ use crate::{
     config::Config,
     domain::Zone,
     graphql::Api,
-    http::{self, Authenticator, HttpServer, Pages, Secret, Site},
-    service::{Clock, Scope, Service},
+    http::{self, Authenticator, HttpServer, Metrics, Pages, Secret, Site},
+    service::{Clock, Origin, Scope, Service},
     store::{self, Location, Purpose},
+    tasks::{TaskMeter, Tasks},
 };
 
 const DEMO_USER: &str = "demo";
@@ -30,6 +31,8 @@ pub struct Server {
     listener: TcpListener,
     metrics_listener: Option<TcpListener>,
     http: HttpServer,
+    service: Arc<Service>,
+    task_meter: TaskMeter,
 }
 
 impl Server {
@@ -70,7 +73,9 @@ impl Server {
             &config.auth,
             &config.secret_folder(),
         )?;
-        let service = Arc::new(Service::new(&opened, config.service_options(), clock));
+        let service = Arc::new(Service::open(&opened, config.service_options(), clock).await?);
+        service.set_up().await?;
+        service.propose(&config.proposals(), Origin::Start).await?;
         let expiry = service.now().instant.plus(DEMO_TOKEN_LIFETIME);
         let demo_token = match secret.as_ref().filter(|_| needs_secret) {
             Some(secret) => {
@@ -82,11 +87,17 @@ impl Server {
             }
             None => None,
         };
+        let task_meter = TaskMeter::default();
+        let metrics = Metrics::new(|registry| {
+            opened.meter.register(registry);
+            service.meter.register(registry);
+            task_meter.register(registry);
+        });
         let site = Site {
             api: Api::new(config.graphql, config.limits.graphql())?,
             authenticator: Authenticator::new(&config.auth, secret.as_ref())?,
-            store_meter: opened.meter.clone(),
-            service,
+            metrics,
+            service: service.clone(),
             pages,
         };
         Ok(Self {
@@ -97,12 +108,16 @@ impl Server {
             listener,
             metrics_listener,
             http: HttpServer::new(site, &config.http, config.limits.http()),
+            service,
+            task_meter,
         })
     }
 
     /// Serves until `shutdown`, and then until the requests that have started are answered.
     pub async fn run(self, shutdown: impl Future<Output = ()>) {
+        let tasks = Tasks::start(&self.service, &self.task_meter);
         self.http.run(self.listener, self.metrics_listener, shutdown).await;
+        tasks.stop().await;
     }
 }
 

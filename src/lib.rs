@@ -2,18 +2,20 @@
 //!
 //! ```text
 //! cli -> app -> config -> http -> graphql -> service -> store -> domain
-//!  \---> data -------------------------------/
+//!  \      \---> tasks ----------------------/|
+//!   \---> data ------------------------------/
 //! ```
 //!
 //! A module imports only those to its right, which `tests/suite/rooms.rs` checks.
 //!
 //! | Module | Job |
 //! | --- | --- |
-//! | [`domain`] | Dates, bitmaps, streaks and rewards, as pure functions |
-//! | [`store`] | Cells, commits and the event log, in redb or Redis |
+//! | [`domain`] | Programmes, calendars, streaks and rewards, as pure functions |
+//! | [`store`] | Cells, commits, counters, indexes and the event log, in redb or Redis |
 //! | [`service`] | Loads, lets the domain decide, commits, and retries on conflict |
 //! | [`graphql`] | The gate, the schema and its execution |
 //! | [`http`] | Connections, tokens, limits, pages and metrics |
+//! | [`tasks`] | Timers, passes and webhooks |
 //! | [`data`] | Import, export, dump, restore, prune and the report |
 //! | [`config`] | Gathers every module's settings from one file |
 //! | [`app`] | Puts the server together |
@@ -34,3 +36,4 @@ pub mod graphql;
 pub mod http;
 pub mod service;
 pub mod store;
+pub mod tasks;

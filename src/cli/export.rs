@@ -11,6 +11,9 @@ use crate::{
 
 #[derive(Args)]
 pub struct Export {
+    /// The programme's key
+    #[arg(long, value_name = "KEY", default_value = "default")]
+    programme: String,
     /// Only this user
     #[arg(long, value_name = "ID", allow_hyphen_values = true)]
     user: Option<UserId>,
@@ -27,7 +30,7 @@ impl Export {
         let to = self.to.unwrap_or(Month::LAST.last_day());
         let span = Span::between(self.from.unwrap_or(Day::FIRST.min(to)), to)?;
         let (service, _) = settings::open_to_read(config).await?;
-        data::export(&service, self.user, span, &mut io::stdout()).await?;
+        data::export(&service, &self.programme, self.user, span, &mut io::stdout()).await?;
         Ok(io::stdout().flush()?)
     }
 }

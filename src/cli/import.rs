@@ -18,6 +18,9 @@ use crate::{
 pub struct Import {
     /// A CSV file with a user and a date in each row; - is standard input
     file: PathBuf,
+    /// The programme's key
+    #[arg(long, value_name = "KEY", default_value = "default")]
+    programme: String,
     #[command(flatten)]
     csv: CsvOptions,
     /// Say what would change, and write nothing
@@ -40,14 +43,14 @@ impl Import {
             (Box::new(file), bytes)
         };
         let (service, mut opened) = settings::open(config, Purpose::Fill).await?;
-        let checked = data::read_csv(&service, source, bytes, self.csv).await;
+        let checked = data::read_csv(&service, source, bytes, self.csv, &self.programme).await;
         let (checked, reading) = checked
             .with_context(|| format!("nothing was imported from {}", self.file.display()))?;
         eprintln!("{reading}");
         let (rows, users, days) =
             (counted(checked.rows, "row"), counted(checked.users(), "user"), checked.days());
         if !self.dry_run {
-            opened.save_record().await?;
+            settings::start_writing(&service, &mut opened).await?;
         }
         let added = checked.store(&service, self.dry_run).await.context(
             "the import stopped part way; once the cause is gone, run it again to finish it",

@@ -1,10 +1,12 @@
 //! The command line. Results go to standard output, and messages to standard error.
 
+mod apply;
 mod dump;
 mod export;
 mod import;
 mod log;
 mod prune;
+mod reindex;
 mod report;
 mod restore;
 mod serve;
@@ -51,6 +53,8 @@ enum Command {
     Schema,
     /// Print the default configuration, with comments
     Config,
+    /// Save the programmes of a configuration file in the store
+    Apply(apply::Apply),
     /// Read check-ins from a CSV file
     Import(import::Import),
     /// Write check-ins as CSV: user_id,date,status
@@ -61,6 +65,8 @@ enum Command {
     Restore(restore::Restore),
     /// Drop old months
     Prune(prune::Prune),
+    /// Work out every count, board and timer afresh, with bits that other programs have set
+    Reindex,
     /// Show active users, streaks and retention for a month
     Report(report::Report),
     /// Print a shell's completion script
@@ -99,6 +105,11 @@ fn run(Cli { command, serve, settings }: Cli) -> anyhow::Result<()> {
             Some(Command::Token(command)) => command.run(&settings.checked()?),
             Some(Command::Schema) => print(graphql::sdl(settings.checked()?.graphql.federation)),
             Some(Command::Config) => print(COMMENTED_DEFAULTS),
+            Some(Command::Apply(command)) => {
+                let config = settings.or_file(&command.file).checked()?;
+                command.run(&config).await
+            }
+            Some(Command::Reindex) => reindex::run(&settings.checked()?).await,
             Some(Command::Import(command)) => command.run(&settings.checked()?).await,
             Some(Command::Export(command)) => command.run(&settings.checked()?).await,
             Some(Command::Dump(command)) => command.run(&settings.checked()?).await,

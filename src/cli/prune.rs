@@ -21,7 +21,9 @@ impl Prune {
     pub async fn run(self, config: &Config) -> anyhow::Result<()> {
         let (service, mut opened) = settings::open(config, Purpose::UseExisting).await?;
         if !self.dry_run {
-            opened.save_record().await?;
+            settings::start_writing(&service, &mut opened).await?;
+            // Months that are pruned before they are counted can never be.
+            super::reindex::finish_pass(&service).await?;
         }
         let (horizon, dropped) = data::prune(&service, self.keep_months, self.dry_run).await?;
         let verb = if self.dry_run { "Would drop" } else { "Dropped" };

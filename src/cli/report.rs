@@ -8,6 +8,9 @@ pub struct Report {
     /// The month, such as 2026-12 [default: the current one]
     #[arg(long)]
     month: Option<Month>,
+    /// The programme's key
+    #[arg(long, value_name = "KEY", default_value = "default")]
+    programme: String,
     /// How to write it
     #[arg(long, default_value = "text")]
     format: Format,
@@ -26,7 +29,7 @@ enum Format {
 impl Report {
     pub async fn run(self, config: &Config) -> anyhow::Result<()> {
         let (service, _) = settings::open_to_read(config).await?;
-        let report = data::Report::gather(&service, self.month).await?;
+        let report = data::Report::gather(&service, &self.programme, self.month).await?;
         super::print(match self.format {
             Format::Text => report.to_text(),
             Format::Json => serde_json::to_string_pretty(&report)? + "\n",

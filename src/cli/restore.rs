@@ -28,13 +28,20 @@ impl Restore {
             agrees || config.reconfigure,
             "the dump was made with --time-zone {zone} and day_start_hour {hour}; leave those settings out, or pass --reconfigure to replace them"
         );
+        if let Some(saved) = &dump.catalogue {
+            config.ledger.enabled.get_or_insert(saved.ledger_enabled);
+            config.ledger.keep_months.get_or_insert(saved.ledger_keep_months);
+        }
         let (service, mut opened) = settings::open(&config, Purpose::Fill).await?;
         dump.check_fits(&service).await.context("nothing was restored")?;
-        opened.save_record().await?;
+        settings::start_writing(&service, &mut opened).await?;
         let totals = dump
             .restore(&service)
             .await
             .context("the restore stopped part way; run it again into an empty store")?;
+        super::reindex::finish_pass(&service)
+            .await
+            .context("all is restored, and a server will finish the boards and timers")?;
         eprintln!("Restored {totals}.");
         Ok(())
     }

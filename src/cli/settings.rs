@@ -1,6 +1,9 @@
 //! The flags that every command takes, laid over the configuration file.
 
-use std::{path::PathBuf, sync::Arc};
+use std::{
+    path::{Path, PathBuf},
+    sync::Arc,
+};
 
 use anyhow::ensure;
 use clap::{Args, builder::BoolishValueParser};
@@ -69,6 +72,11 @@ impl Settings {
         })
     }
 
+    /// Takes the settings from this file, unless there is a --config.
+    pub fn or_file(self, file: &Path) -> Self {
+        Self { config: self.config.or_else(|| Some(file.to_owned())), ..self }
+    }
+
     pub fn checked(self) -> anyhow::Result<Config> {
         let config = self.load()?;
         let faults = config.faults();
@@ -85,5 +93,11 @@ pub async fn open(config: &Config, purpose: Purpose) -> anyhow::Result<(Service,
     let options = config.store_options()?;
     let opened = store::open(&options, purpose).await?;
     eprintln!("Using the store {}, in the zone {}.", options.location, opened.record.time_zone);
-    Ok((Service::new(&opened, config.service_options(), Arc::new(SystemClock)), opened))
+    Ok((Service::open(&opened, config.service_options(), Arc::new(SystemClock)).await?, opened))
+}
+
+/// Sets up or upgrades the store, as a command must before its first write.
+pub async fn start_writing(service: &Service, opened: &mut Opened) -> anyhow::Result<()> {
+    opened.save_record().await?;
+    Ok(service.set_up().await?)
 }

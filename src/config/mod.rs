@@ -1,19 +1,20 @@
 //! The settings, in the shape of the configuration file. default.toml explains each.
 
 mod limits;
+mod programmes;
 
 use std::{
+    collections::BTreeMap,
     num::NonZeroU16,
     path::{Path, PathBuf},
-    time::Duration,
 };
 
 use anyhow::{Context, anyhow};
 use serde::Deserialize;
 
-pub use self::limits::Limits;
+pub use self::{limits::Limits, programmes::StatedTables};
 use crate::{
-    domain::{Freezes, MakeUps, Policy, Rewards, Zone},
+    domain::{Definition, Freezes, MakeUps, Rewards, Zone},
     graphql::{GraphqlLimits, GraphqlOptions},
     http::{AuthOptions, HttpOptions},
     service::ServiceOptions,
@@ -47,6 +48,9 @@ pub struct Config {
     pub rewards: Rewards,
     pub freezes: Freezes,
     pub make_up: MakeUps,
+    pub programmes: BTreeMap<String, Definition>,
+    #[serde(skip)]
+    pub stated: StatedTables,
     pub retries: Retries,
     pub ledger: Ledger,
     pub auth: AuthOptions,
@@ -109,14 +113,17 @@ impl Config {
         };
         let tables = toml::Deserializer::parse(text)
             .map_err(|error| anyhow!("line {}: {}", line(&error), error.message()))?;
-        serde_path_to_error::deserialize(tables).map_err(|error| {
+        let config = serde_path_to_error::deserialize(tables).map_err(|error| {
             anyhow!("line {}: {}: {}", line(error.inner()), error.path(), error.inner().message())
-        })
+        })?;
+        let file =
+            text.parse().map_err(|error| anyhow!("line {}: {}", line(&error), error.message()))?;
+        Ok(Self { stated: StatedTables::of(&file), ..config })
     }
 
     /// Every setting that makes no sense, by name.
     pub fn faults(&self) -> Vec<String> {
-        let mut faults = self.policy().faults();
+        let mut faults = self.programme_faults();
         faults.extend(self.auth.faults(self.jwt_secret.as_deref()));
         faults.extend(self.http.faults());
         faults.extend(self.location().err().map(|fault| fault.to_string()));
@@ -161,8 +168,8 @@ impl Config {
 
     pub fn service_options(&self) -> ServiceOptions {
         ServiceOptions {
-            policy: self.policy(),
-            keep_receipts_for: Duration::from_hours(24 * u64::from(self.retries.keep_days.get())),
+            keep_days: self.retries.keep_days.get(),
+            users_set_zone: self.auth.users_set_zone,
             queue_timeout: self.limits.store_timeout(),
         }
     }
@@ -173,13 +180,5 @@ impl Config {
             .unwrap_or(DEFAULT_FOLDER)
             .parse()
             .map_err(|invalid| anyhow!("--store: {invalid}"))
-    }
-
-    fn policy(&self) -> Policy {
-        Policy {
-            rewards: self.rewards.clone(),
-            freezes: self.freezes.clone(),
-            make_up: self.make_up.clone(),
-        }
     }
 }

@@ -4,27 +4,32 @@ use futures_util::TryStreamExt;
 
 use super::{progress, spreadsheet::id_field};
 use crate::{
-    domain::{Span, UserId},
+    domain::{DayStatus, Need, Participant, Span, UserId},
     service::{Service, Snapshot},
     store::Listed,
 };
 
-/// Writes every signed, made-up and frozen day in the span, each user's together and in order.
+const HEADER: &[u8] = b"user_id,date,status\n";
+
+/// Writes every signed, made-up, frozen and revoked day that a programme has in the span, each
+/// user's together and in order.
 pub async fn export(
     service: &Service,
+    programme: &str,
     user: Option<UserId>,
     span: Span,
     out: &mut impl Write,
 ) -> anyhow::Result<()> {
-    let now = service.now();
+    let (catalogue, now) = (service.catalogue(), service.now());
+    let programme = catalogue.named(programme)?;
     let rows_of = async |users: Vec<Listed>| {
-        let mut text = Vec::new();
-        for snapshot in service.load_whole(&users, &[], &now).await? {
-            write_rows(&snapshot, span, &mut text)?;
+        let (count, mut text) = (users.len(), Vec::new());
+        for snapshot in service.load_whole(users, &now).await {
+            let user = snapshot.loaded()?.in_programme(programme, &now)?;
+            write_rows(&snapshot.user, user, span, &mut text)?;
         }
-        anyhow::Ok((users.len(), text))
+        anyhow::Ok((count, text))
     };
-    const HEADER: &[u8] = b"user_id,date,status\n";
     if let Some(user) = user {
         service.record.admit(&user)?;
         let (_, text) =
@@ -42,15 +47,21 @@ pub async fn export(
     Ok(())
 }
 
-fn write_rows(snapshot: &Snapshot, span: Span, text: &mut Vec<u8>) -> anyhow::Result<()> {
-    let id = id_field(&snapshot.user) + ",";
-    for view in snapshot.loaded()?.used_months()? {
-        for number in (view.covered() & span.days_of(view.month)).numbers() {
+fn write_rows(
+    id: &UserId,
+    user: Participant<'_>,
+    span: Span,
+    text: &mut Vec<u8>,
+) -> Result<(), Need> {
+    let id = id_field(id) + ",";
+    for view in user.calendar()?.used_months()? {
+        for date in (view.recorded() & span.days_of(view.month)).dates(view.month) {
             text.extend_from_slice(id.as_bytes());
-            text.extend_from_slice(&view.month.day(number).ascii());
-            text.extend_from_slice(match (view.made_up.has(number), view.frozen.has(number)) {
-                (true, _) => b",MADE_UP\n",
-                (_, true) => b",FROZEN\n",
+            text.extend_from_slice(&date.ascii());
+            text.extend_from_slice(match view.status(date, user.today()) {
+                DayStatus::MadeUp => b",MADE_UP\n",
+                DayStatus::Frozen => b",FROZEN\n",
+                DayStatus::Revoked => b",REVOKED\n",
                 _ => b",SIGNED\n",
             });
         }

@@ -4,7 +4,7 @@
 mod backup;
 mod export;
 mod import;
-mod progress;
+pub mod progress;
 mod prune;
 mod report;
 mod spreadsheet;

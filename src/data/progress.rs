@@ -19,3 +19,16 @@ pub fn bar(action: &'static str, unit: &str, total: Option<u64>) -> ProgressBar 
     }
     bar
 }
+
+const STEPS_IN_A_WHOLE: u64 = 1_000;
+
+/// For work of which only the share that is done is known.
+pub fn share(action: &'static str) -> ProgressBar {
+    let style = ProgressStyle::with_template("{msg} {wide_bar} {percent}%, {eta} left");
+    bar(action, "", Some(STEPS_IN_A_WHOLE)).with_style(style.expect("the template is valid"))
+}
+
+/// `done` is from 0 to 1.
+pub fn show_share(bar: &ProgressBar, done: f64) {
+    bar.set_position((done * STEPS_IN_A_WHOLE as f64) as u64);
+}

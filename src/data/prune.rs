@@ -15,15 +15,12 @@ pub async fn prune(
     let horizon = current.plus(-i32::from(keep_months)).max(Month::FIRST);
     if !dry_run {
         // First, so that nothing is written behind the scan.
-        service.set_horizon(horizon.max(service.horizon().await?), &now).await?;
+        service.raise_horizon(horizon).await?;
     }
     let bar = progress::bar("Pruning", "users", None);
     let prune_group = async |users: Vec<Listed>| {
         bar.inc(users.len() as u64);
-        let load = async |users: &[Listed]| service.load_whole(users, &[], &now).await;
-        Ok(service
-            .change_all(users, dry_run, &now, load, |_, history| history.prune(horizon))
-            .await?)
+        Ok(service.prune(users, horizon, dry_run).await?)
     };
     let dropped = service
         .for_all_users(&prune_group)

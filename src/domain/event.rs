@@ -72,7 +72,11 @@ impl Event {
         }
     }
 
-    pub(super) fn setting(programme: Option<ProgrammeId>, name: &str, value: Option<String>) -> Self {
+    pub(super) fn setting(
+        programme: Option<ProgrammeId>,
+        name: &str,
+        value: Option<String>,
+    ) -> Self {
         Self {
             setting: Some(Setting { name: name.to_owned(), value }),
             ..Self::new(EventKind::SettingsChanged, programme, WalletChange::NONE)

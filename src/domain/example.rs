@@ -74,7 +74,10 @@ impl Example {
         question(history.in_programme(&self.programme, &self.now).unwrap()).unwrap()
     }
 
-    pub fn write<T>(&mut self, decide: impl FnOnce(Participant<'_>) -> Result<Decision<T>, Need>) -> T {
+    pub fn write<T>(
+        &mut self,
+        decide: impl FnOnce(Participant<'_>) -> Result<Decision<T>, Need>,
+    ) -> T {
         let Decision { outcome, change } = self.read(decide);
         if let Some(change) = change {
             self.history = change.after;

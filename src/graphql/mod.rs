@@ -52,7 +52,7 @@ impl Api {
         let executable = schema::builder().data(Federated(options.federation)).finish();
         Ok(Self {
             gate: Gate::new(schema::rules(options.federation)?, limits),
-            engine: Engine::new(executable, Query, Mutation, options.fast_path),
+            engine: Engine::new(executable, Query, Mutation, options),
         })
     }
 

@@ -108,7 +108,9 @@ async fn run(query: &str, variables: Value) -> Result<Value, String> {
     let folder = tempfile::tempdir().unwrap();
     let config = Config { store: Some(folder.path().display().to_string()), ..Config::default() };
     let opened = store::open(&config.store_options().unwrap(), Purpose::Serve).await.unwrap();
-    let service = Arc::new(Service::new(&opened, config.service_options(), Arc::new(SystemClock)));
+    let service = Arc::new(
+        Service::open(&opened, config.service_options(), Arc::new(SystemClock)).await.unwrap(),
+    );
     let call = Call {
         now: service.now(),
         service,
@@ -132,8 +134,13 @@ async fn run(query: &str, variables: Value) -> Result<Value, String> {
 
     let deadline = Instant::now() + Duration::from_secs(60);
     let mut replies = Vec::new();
-    for has_fast_path in [true, false] {
-        let engine = Engine::new(schema.clone(), Query, Mutation, has_fast_path);
+    for fast_path in [true, false] {
+        let engine = Engine::new(
+            schema.clone(),
+            Query,
+            Mutation,
+            super::GraphqlOptions { fast_path, federation: false },
+        );
         let reply = engine.run(&admitted, call.clone(), deadline).await;
         assert!(reply.errors.is_empty(), "{:?}", reply.errors);
         replies.push(String::from_utf8(reply.json).unwrap());

@@ -12,10 +12,7 @@ use prometheus_client::{
     registry::Registry,
 };
 
-use crate::{
-    service::{Error, Service},
-    store::Meter,
-};
+use crate::service::{Error, Service};
 
 const PREFIX: &str = "daybit";
 
@@ -30,7 +27,8 @@ pub struct Metrics {
 }
 
 impl Metrics {
-    pub fn new(store: &Meter) -> Self {
+    /// `register_others` adds the metrics of the rest of the server.
+    pub fn new(register_others: impl FnOnce(&mut Registry)) -> Self {
         let (requests, errors) = (Family::<_, Counter>::default(), Family::default());
         let seconds = Histogram::new(exponential_buckets(0.000_25, 2.0, 15));
         let mut registry = Registry::with_prefix(PREFIX);
@@ -43,7 +41,7 @@ impl Metrics {
             "GraphQL requests that needed more than the fast path",
             general_executions.clone(),
         );
-        store.register(&mut registry);
+        register_others(&mut registry);
         let requests_ok = requests.get_or_create(&[("status", StatusCode::OK.as_u16())]).clone();
         Self { registry, requests, requests_ok, seconds, errors, general_executions }
     }
@@ -69,7 +67,9 @@ impl Metrics {
         store_up.set(consumers.is_ok().into());
         let backlogs = Family::<[(&str, String); 1], Gauge>::default();
         for consumer in consumers.unwrap_or_default() {
-            backlogs.get_or_create(&[("consumer", consumer.name)]).set(consumer.pending as i64);
+            if let Ok(pending) = consumer.pending {
+                backlogs.get_or_create(&[("consumer", consumer.name)]).set(pending as i64);
+            }
         }
         let mut current = Registry::with_prefix(PREFIX);
         current.register("store_up", "Whether the store answered this scrape", store_up);

@@ -25,6 +25,7 @@ pub use self::{
     auth::{AuthOptions, Authenticator, Secret},
     connections::listen,
     limits::HttpLimits,
+    metrics::Metrics,
     pages::Pages,
     server::{HttpServer, Site},
 };

@@ -79,10 +79,10 @@ async fn ready(State(endpoint): State<Arc<Endpoint>>) -> Response {
     if let Some(cause) = endpoint.authenticator.unready_cause() {
         return (StatusCode::SERVICE_UNAVAILABLE, format!("{cause}\n")).into_response();
     }
-    match endpoint.service.store.ping().await {
+    match endpoint.service.ping().await {
         Ok(()) => "ok\n".into_response(),
         Err(error) => {
-            (StatusCode::SERVICE_UNAVAILABLE, format!("{}\n", error.reason)).into_response()
+            (StatusCode::SERVICE_UNAVAILABLE, format!("{}\n", error.message())).into_response()
         }
     }
 }

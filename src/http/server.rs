@@ -14,7 +14,7 @@ use super::{
     request_log::RequestLog,
     routes::Routes,
 };
-use crate::{graphql::Api, service::Service, store::Meter};
+use crate::{graphql::Api, service::Service};
 
 /// What is served.
 pub struct Site {
@@ -22,7 +22,7 @@ pub struct Site {
     pub api: Api,
     pub authenticator: Authenticator,
     pub pages: Pages,
-    pub store_meter: Meter,
+    pub metrics: Metrics,
 }
 
 pub struct HttpServer {
@@ -39,7 +39,7 @@ impl HttpServer {
             authenticator: site.authenticator,
             admission: Admission::new(limits),
             cors: Cors::new(options.origins()),
-            metrics: Metrics::new(&site.store_meter),
+            metrics: site.metrics,
             log: RequestLog::default(),
             body_limits: BodyLimits {
                 bytes: limits.body_bytes,

@@ -40,7 +40,12 @@ pub struct Leaders {
 }
 
 impl BoardName {
-    pub fn of(programme: &Programme, board: Board, month: Option<Month>, now: &Now) -> Result<Self> {
+    pub fn of(
+        programme: &Programme,
+        board: Board,
+        month: Option<Month>,
+        now: &Now,
+    ) -> Result<Self> {
         let (first, last) = Placings::months(now);
         let month = match (board, month) {
             (Board::Streak, None) => None,
@@ -94,7 +99,12 @@ impl Call {
     }
 
     /// The top of the board. Each user is checked, so a streak is never listed once it has ended.
-    pub async fn leaders(&self, catalogue: &Catalogue, board: &BoardName, first: usize) -> Result<Leaders> {
+    pub async fn leaders(
+        &self,
+        catalogue: &Catalogue,
+        board: &BoardName,
+        first: usize,
+    ) -> Result<Leaders> {
         let programme = catalogue.get(board.programme);
         let is_streak = board.board == Board::Streak;
         let likely = (is_streak && !programme.is_default()).then_some(Need::Standing(programme.id));
@@ -132,10 +142,12 @@ impl Call {
     ) -> Result<Leaders> {
         let programme = catalogue.get(board.programme);
         if !self.sees_ids(programme) {
-            return Err(Code::Forbidden
-                .because("among needs the daybit:read scope, or a programme with boards_show_ids"));
+            return Err(Code::Forbidden.because(
+                "among needs the daybit:read scope, or a programme with boards_show_ids",
+            ));
         }
-        let mut users = ids.iter().map(|id| id.parse()).collect::<std::result::Result<Vec<UserId>, _>>()?;
+        let mut users =
+            ids.iter().map(|id| id.parse()).collect::<std::result::Result<Vec<UserId>, _>>()?;
         users.iter().try_for_each(|user| self.service.record.admit(user))?;
         users.sort_unstable();
         users.dedup();
@@ -175,7 +187,9 @@ impl Call {
 /// Leaves the first entries in order, with their ranks. Returns how many had a score.
 fn rank(entries: &mut Vec<BoardEntry>, first: usize) -> usize {
     entries.retain(|entry| entry.score > 0);
-    entries.sort_by(|one, other| (Reverse(one.score), &one.user).cmp(&(Reverse(other.score), &other.user)));
+    entries.sort_by(|one, other| {
+        (Reverse(one.score), &one.user).cmp(&(Reverse(other.score), &other.user))
+    });
     let on_board = entries.len();
     entries.truncate(first);
     let (mut rank, mut last_score) = (0, 0);

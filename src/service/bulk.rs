@@ -106,7 +106,12 @@ impl Service {
     }
 
     /// Returns how many days were new. Each user is stored whole or not at all.
-    pub async fn import(&self, users: &[ImportedUser], id: ProgrammeId, dry_run: bool) -> Result<u64> {
+    pub async fn import(
+        &self,
+        users: &[ImportedUser],
+        id: ProgrammeId,
+        dry_run: bool,
+    ) -> Result<u64> {
         let start = |imported: &ImportedUser| {
             let needs = imported.months.iter().map(|days| Need::of(id, days.month, days.month));
             Snapshot::wanting(imported.user.clone(), needs)
@@ -148,7 +153,8 @@ impl Service {
         dry_run: bool,
         decide: impl Fn(usize, Facts<'_>) -> Decided<u32>,
     ) -> Result<u64> {
-        let mut writes: Vec<_> = snapshots.map(|snapshot| Write::new(snapshot, Cause::default())).collect();
+        let mut writes: Vec<_> =
+            snapshots.map(|snapshot| Write::new(snapshot, Cause::default())).collect();
         let decide = |place: usize, facts: Facts<'_>| {
             let decision = decide(place, facts)?;
             Ok(if dry_run { Decision::unchanged(decision.outcome) } else { decision })

@@ -88,15 +88,22 @@ impl Call {
     }
 
     /// A write that users may make for themselves, and this scope for anyone.
-    pub(super) fn user_to_write(&self, id: Option<&str>, scope: Scope, action: &str) -> Result<UserId> {
+    pub(super) fn user_to_write(
+        &self,
+        id: Option<&str>,
+        scope: Scope,
+        action: &str,
+    ) -> Result<UserId> {
         if !self.acts_for_itself() {
             self.require(scope, action)?;
         }
         match id {
             Some(id) => self.permitted(id, scope),
             None if self.acts_for_itself() => self.own_user(),
-            None => Err(Code::BadUserInput
-                .because("a support, admin or service token must name userId")),
+            None => {
+                Err(Code::BadUserInput
+                    .because("a support, admin or service token must name userId"))
+            }
         }
     }
 
@@ -116,7 +123,8 @@ impl Call {
 
     pub fn not_own_user(user: &UserId, scope: Scope) -> Error {
         let (id, name) = (quoted(user.as_str()), scope.name().unwrap_or_default());
-        Code::Forbidden.because(format!("{id} is not the token's user; that needs the {name} scope"))
+        Code::Forbidden
+            .because(format!("{id} is not the token's user; that needs the {name} scope"))
     }
 
     fn is(&self, user: &UserId) -> bool {

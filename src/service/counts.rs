@@ -89,11 +89,14 @@ impl Service {
         let mut counts: Vec<(Day, Option<u32>)> = span.dates().map(|date| (date, None)).collect();
         let counted = span.months().filter(|&month| month >= Counts::months(now).0);
         let (months, names): (Vec<Month>, Vec<_>) = counted
-            .filter_map(|month| Some((month, names::counts(catalogue.counts.readable(month)?, id, month))))
+            .filter_map(|month| {
+                Some((month, names::counts(catalogue.counts.readable(month)?, id, month)))
+            })
             .unzip();
         for (month, sums) in months.into_iter().zip(self.store.counters(names).await?) {
             for date in span.days_of(month).dates(month) {
-                let sum = sums.iter().find(|(field, _)| *field == date.number()).map_or(0, |sum| sum.1);
+                let sum =
+                    sums.iter().find(|(field, _)| *field == date.number()).map_or(0, |sum| sum.1);
                 // Erasing a user takes away days that another program set, counted or not.
                 let users = sum.clamp(0, i32::MAX.into()) as u32;
                 counts[date.days_since(span.from) as usize].1 = Some(users);

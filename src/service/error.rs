@@ -1,6 +1,9 @@
 use std::{fmt, sync::Arc};
 
-use crate::{domain::{Invalid, Need}, store::StoreError};
+use crate::{
+    domain::{Invalid, Need},
+    store::StoreError,
+};
 
 pub type Result<T> = std::result::Result<T, Error>;
 

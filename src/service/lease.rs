@@ -91,7 +91,12 @@ impl Lease {
         Ok(())
     }
 
-    async fn store(&mut self, service: &Service, holder: Option<u64>, note: Vec<u8>) -> Result<bool> {
+    async fn store(
+        &mut self,
+        service: &Service,
+        holder: Option<u64>,
+        note: Vec<u8>,
+    ) -> Result<bool> {
         self.renewed_at = None;
         let began = Instant::now();
         let lease = StoredLease { holder, renewals: self.current.renewals + 1, note };

@@ -31,7 +31,7 @@ use parking_lot::Mutex;
 
 pub use self::{
     actions::{AdjustWallet, CheckInCall, MakeUpCall, PauseCall, RevokeCall, Target},
-    backup::{SavedCatalogue, SavedRecords, SavedUser},
+    backup::{SavedCatalogue, SavedGroup, SavedRecords, SavedUser},
     boards::{BoardEntry, BoardName, Leaders},
     bulk::ImportedUser,
     caller::{Caller, Scope},
@@ -77,7 +77,11 @@ pub struct Service {
 
 impl Service {
     /// It only reads. Whatever will write calls [`Self::set_up`] next.
-    pub async fn open(opened: &Opened, options: ServiceOptions, clock: Arc<dyn Clock>) -> Result<Self> {
+    pub async fn open(
+        opened: &Opened,
+        options: ServiceOptions,
+        clock: Arc<dyn Clock>,
+    ) -> Result<Self> {
         Ok(Self {
             record: opened.record.clone(),
             meter: CheckInMeter::default(),

@@ -89,7 +89,8 @@ impl<T> Retry<T> {
 
     /// It needs no guard, since the account that it is stored with has one.
     pub fn receipt(&self, outcome: &T, revision: u32) -> Edit {
-        let expires_at = if (self.is_kept_for_ever)(outcome) { KEPT_FOR_EVER } else { self.expires_at };
+        let expires_at =
+            if (self.is_kept_for_ever)(outcome) { KEPT_FOR_EVER } else { self.expires_at };
         let outcome = &(self.encode)(outcome);
         let receipt = Receipt { revision, arguments_digest: self.arguments_digest, outcome };
         Edit::unguarded(self.cell(), Action::Put(receipt.encode(expires_at)))

@@ -172,14 +172,16 @@ impl Snapshot {
                 Ok(loaded) => loaded,
                 Err(failure) => {
                     let failure = Error::from(failure);
-                    return Self::waiting(holders).for_each(|snapshot| snapshot.fail(failure.clone()));
+                    return Self::waiting(holders)
+                        .for_each(|snapshot| snapshot.fail(failure.clone()));
                 }
             };
             let mut values = values.into_iter();
             for snapshot in Self::waiting(holders) {
                 let first_new = snapshot.stored.len();
                 snapshot.stored.extend(snapshot.wanted.drain(..).zip(&mut values));
-                let is_own = |(partition, _): &&(Partition, _)| *partition == Partition::of(&snapshot.user);
+                let is_own =
+                    |(partition, _): &&(Partition, _)| *partition == Partition::of(&snapshot.user);
                 if let Some((_, failure)) = failures.iter().find(is_own) {
                     snapshot.fail(failure.clone().into());
                 } else if let Err(failure) = snapshot.absorb(first_new, now) {
@@ -204,13 +206,15 @@ impl Snapshot {
         if self.state.is_none() {
             let Account { profile, standing, books } =
                 stored::account::decode(self.stored[0].1.as_deref())?;
-            self.state = Some(Box::new(State { history: History::new(profile, standing, now), books }));
+            self.state =
+                Some(Box::new(State { history: History::new(profile, standing, now), books }));
         }
         let history = &mut self.state.as_mut().expect("it has just been set").history;
         for (cell, value) in &self.stored[first_new..] {
             match *cell {
                 Cell::Month(month) => {
-                    let signed = MonthBits::from_stored(value.as_deref().unwrap_or_default(), month);
+                    let signed =
+                        MonthBits::from_stored(value.as_deref().unwrap_or_default(), month);
                     history.default.months.set(month, signed);
                 }
                 Cell::Standing(id) if history.has_joined(ProgrammeId(id)) => {
@@ -239,7 +243,8 @@ impl Snapshot {
     fn want_months(&mut self, first: Month, last: Month) -> usize {
         let mut added = 0;
         for month in first.max(Month::FIRST).through(last) {
-            let is_loaded = self.history().is_some_and(|user| user.default.months.signed(month).is_ok());
+            let is_loaded =
+                self.history().is_some_and(|user| user.default.months.signed(month).is_ok());
             if !is_loaded && self.want(Cell::Month(month)) {
                 added += 1;
             }
@@ -274,7 +279,9 @@ impl Snapshot {
         let first = self.history().and_then(|history| {
             let (standing, months) = (&history.default.standing, history.default.months.loaded());
             let mut earlier = months.iter().filter(|&&(month, _)| month < last);
-            earlier.rfind(|&&(month, signed)| ends_run(month, signed | standing.marks_in(month).frozen))
+            earlier.rfind(|&&(month, signed)| {
+                ends_run(month, signed | standing.marks_in(month).frozen)
+            })
         });
         self.want_months(first.map_or(Month::FIRST, |&(month, _)| month), last)
     }

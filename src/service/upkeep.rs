@@ -88,10 +88,16 @@ impl Service {
     }
 
     /// Makes a write for each. One that fails stays due, and is an error only if all do.
-    pub async fn fire_timers(&self, programme: &Programme, due: Vec<(UserId, i64)>) -> Result<TimersFired> {
+    pub async fn fire_timers(
+        &self,
+        programme: &Programme,
+        due: Vec<(UserId, i64)>,
+    ) -> Result<TimersFired> {
         let (now, id) = (self.now(), programme.id);
         let earliest = due.iter().map(|&(_, at)| at.into()).min().unwrap_or(now.instant);
-        let Some(index) = names::timers(programme) else { return Ok(TimersFired { count: 0, earliest }) };
+        let Some(index) = names::timers(programme) else {
+            return Ok(TimersFired { count: 0, earliest });
+        };
         let users: Vec<UserId> = due.into_iter().map(|(user, _)| user).collect();
         let likely = Need::of(id, now.month().plus(-1), now.month());
         let start = |user: &UserId| {
@@ -118,7 +124,10 @@ impl Service {
     /// Puts off timers that keep failing, so that those behind them get a turn.
     async fn set_aside(&self, users: Vec<UserId>, index: Name, now: &Now) -> Result<()> {
         let score = Score { index, score: Some(now.instant.unix_seconds() + SECONDS_TO_SET_ASIDE) };
-        let later = |user| Commit { scores: vec![score.clone()], ..Commit::new(Owner::User(user), now.instant) };
+        let later = |user| Commit {
+            scores: vec![score.clone()],
+            ..Commit::new(Owner::User(user), now.instant)
+        };
         self.store.commit(users.into_iter().map(later).collect()).await?;
         Ok(())
     }
@@ -141,7 +150,9 @@ impl Service {
         }
         let now = self.now();
         let step = self.store.walk(checkpoint, Counts::months(&now).0).await?;
-        let start = |user: &UserId| Write::new(Snapshot::wanting(user.clone(), []), Cause::by(Writer::Pass));
+        let start = |user: &UserId| {
+            Write::new(Snapshot::wanting(user.clone(), []), Cause::by(Writer::Pass))
+        };
         let results = self.write_in_groups(&step.users, &now, start, visit).await?;
         results.into_iter().collect::<Result<()>>()?;
 
@@ -154,7 +165,11 @@ impl Service {
             };
             self.keeper.edit(now.instant, None, finish).await?;
         }
-        Ok(PassStep { checkpoint: step.checkpoint, users: step.users.len(), progress: step.progress })
+        Ok(PassStep {
+            checkpoint: step.checkpoint,
+            users: step.users.len(),
+            progress: step.progress,
+        })
     }
 
     /// Deletes the counters and indexes that nothing reads any more.
@@ -224,7 +239,8 @@ fn is_disused(name: &Name, all: &[Name], catalogue: &Catalogue, now: &Now) -> bo
         return true;
     }
     // A clock that has jumped ahead must not cost this month's board, so it takes later ones too.
-    let exists = |month| names::board(programme, board, Some(month)).is_some_and(|name| all.contains(&name));
+    let exists =
+        |month| names::board(programme, board, Some(month)).is_some_and(|name| all.contains(&name));
     month.is_some_and(|month| {
         let later = month.plus(1).through(now.month()).filter(|&later| exists(later)).count();
         let is_followed = later >= 3 || (exists(month.plus(1)) && exists(month.plus(2)));

@@ -39,7 +39,11 @@ pub(super) struct Write<T> {
 enum Stage<T> {
     Deciding,
     /// The outcome holds if its commit is stored.
-    Committing { outcome: T, replayed: bool, prepared: Option<Prepared> },
+    Committing {
+        outcome: T,
+        replayed: bool,
+        prepared: Option<Prepared>,
+    },
     Done(Result<(T, bool)>),
 }
 
@@ -62,7 +66,10 @@ pub(super) enum Stop {
 pub(super) type Decided<T> = std::result::Result<Decision<T>, Stop>;
 
 impl<'a> Facts<'a> {
-    pub fn in_programme(&self, programme: &'a Programme) -> std::result::Result<Participant<'a>, Need> {
+    pub fn in_programme(
+        &self,
+        programme: &'a Programme,
+    ) -> std::result::Result<Participant<'a>, Need> {
         self.history.in_programme(programme, self.now)
     }
 }
@@ -144,7 +151,8 @@ impl<T> Write<T> {
             return Ok(unchanged(outcome, true));
         }
         let has_account = self.snapshot.has_account();
-        let Decision { outcome, change } = decide(Facts { history, books, has_account, catalogue, now })?;
+        let Decision { outcome, change } =
+            decide(Facts { history, books, has_account, catalogue, now })?;
         let change = match (change, &self.retry) {
             (Some(change), _) => change,
             (None, Some(retry)) if retry.keeps_refusals => Change::none(history),
@@ -256,7 +264,10 @@ pub(super) fn is_stored(verdict: Verdict) -> Result<bool> {
     match verdict {
         Verdict::Stored => Ok(true),
         Verdict::Conflict | Verdict::Outdated => Ok(false),
-        Verdict::WrongType => Err(Code::Unavailable.because("a key holds something other than daybit would put there")),
+        Verdict::WrongType => {
+            Err(Code::Unavailable
+                .because("a key holds something other than daybit would put there"))
+        }
         Verdict::Failed(failure) => Err(failure.into()),
     }
 }

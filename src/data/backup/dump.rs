@@ -8,134 +8,129 @@ use futures_util::TryStreamExt;
 
 use super::{
     Totals,
-    file::{Entry, User, Writer},
+    file::{Entry, Writer},
+    heads::Heads,
 };
 use crate::{
     data::progress,
     domain::{EventKind, UserId},
-    service::{LoggedEvent, Service, Snapshot, codec},
-    store::{Cell, Listed, LogRange, Partition, Shelf, ShelfPlace},
+    service::{Service, stored},
+    store::{Listed, LogRange, LogState, Partition},
 };
 
 const EVENTS_PER_CALL: u64 = 1_000;
-
-/// The position of the last event that is part of each user's state in the dump.
-type Heads = HashMap<UserId, u64>;
 
 /// `is_unused` says that daybit has never written to the store, which may be another program's.
 pub async fn dump(service: &Service, is_unused: bool, out: impl Write) -> anyhow::Result<Totals> {
     let (now, mut file) = (service.now(), Writer::new(out)?);
     let consumers: Vec<String> =
         service.consumers().await?.into_iter().map(|consumer| consumer.name).collect();
-    let (time_zone, day_start_hour) = (now.rule.zone.clone(), now.rule.start_hour);
     file.write(&Entry::Header {
-        time_zone,
-        day_start_hour,
-        horizon: service.horizon().await?,
+        time_zone: now.rule.zone.clone(),
+        day_start_hour: now.rule.start_hour,
+        horizon: service.catalogue().horizon(),
         consumers: consumers.clone(),
     })?;
 
-    let extra: &[Cell] = if consumers.is_empty() { &[] } else { &[Cell::LogHead] };
-    let load = async |users: Vec<Listed>| Ok(service.load_whole(&users, extra, &now).await?);
-    let (bar, mut heads) = (progress::bar("Dumping", "users", None), Heads::default());
+    let mut heads = Heads::new(&service.log_states().await?);
+    let load = async |users: Vec<Listed>| {
+        let count = users.len() as u64;
+        let mut group = service.save_users(users, !consumers.is_empty(), &now).await?;
+        Ok((count, service.save_records(&mut group).await?, group))
+    };
+    let bar = progress::bar("Dumping", "users", None);
     let mut groups = pin!(service.for_all_users(&load));
-    while let Some(snapshots) = groups.try_next().await? {
-        let head = |snapshot: &Snapshot| {
-            Some((
-                snapshot.user.clone(),
-                u64::from_be_bytes(snapshot.stored(&Cell::LogHead)?.try_into().ok()?),
-            ))
-        };
-        heads.extend(snapshots.iter().filter_map(head));
-        let mut users = snapshots.iter().map(user).collect::<anyhow::Result<Vec<_>>>()?;
-        let mut places: Vec<(usize, ShelfPlace)> = users
-            .iter()
-            .map(|user| ShelfPlace {
-                user: user.id.clone(),
-                shelf: Shelf::Receipts,
-                cursor: Vec::new(),
-            })
-            .enumerate()
-            .collect();
-        while !places.is_empty() {
-            let (indexes, asked): (Vec<_>, Vec<_>) = places.drain(..).unzip();
-            for (index, page) in indexes.into_iter().zip(service.store.shelves(asked).await?) {
-                users[index].receipts.extend(page.records.into_iter().flat_map(|(_, value)| value));
-                places.extend(page.next.map(|next| (index, next)));
+    while let Some((count, mut records, mut group)) = groups.try_next().await? {
+        heads.add(&group.log_heads)?;
+        file.write(&Entry::Users(std::mem::take(&mut group.users)))?;
+        while let Some(page) = records {
+            if !page.is_empty() {
+                file.write(&Entry::Records(page))?;
             }
+            records = service.save_records(&mut group).await?;
         }
-        users.retain(|user| {
-            user.account.is_some() || !user.months.is_empty() || !user.receipts.is_empty()
-        });
-        file.write(&Entry::Users(users))?;
-        bar.inc(snapshots.len() as u64);
+        bar.inc(count);
     }
     // Such as a volume that is not mounted, whose empty dump would replace a good one.
     anyhow::ensure!(
         !is_unused || bar.position() > 0,
         "there is no store at --store: daybit has never used it, and no key fits --key-template"
     );
-    for partition in Partition::all().filter(|_| !consumers.is_empty()) {
-        dump_log(service, partition, &consumers, &heads, &mut file).await?;
+    if !consumers.is_empty() {
+        for (partition, state) in Partition::all().zip(service.log_states().await?) {
+            let log = Log { service, partition, state };
+            log.dump(&consumers, &mut heads, &mut file).await?;
+        }
     }
+    file.write(&Entry::Catalogue(service.save_catalogue().await?))?;
     file.finish()
 }
 
-fn user(snapshot: &Snapshot) -> anyhow::Result<User> {
-    let months = snapshot.loaded()?.loaded_months().iter().filter(|(_, days)| !days.is_empty());
-    Ok(User {
-        id: snapshot.user.clone(),
-        account: snapshot.stored(&Cell::Account).map(<[u8]>::to_vec),
-        months: months.map(|&(month, days)| (month, days.to_bytes())).collect(),
-        receipts: Vec::new(),
-    })
+/// One partition's events, as they were once every user had been read.
+struct Log<'a> {
+    service: &'a Service,
+    partition: Partition,
+    state: LogState,
 }
 
-async fn dump_log(
-    service: &Service,
-    partition: Partition,
-    consumers: &[String],
-    heads: &Heads,
-    file: &mut Writer<impl Write>,
-) -> anyhow::Result<()> {
-    let state = service.store.log_states(vec![partition]).await.remove(0)?;
-    let starts = || (state.tail()..state.head).step_by(EVENTS_PER_CALL as usize);
-    let page = async |after: u64| {
-        let range = LogRange { partition, after, last: state.head.min(after + EVENTS_PER_CALL) };
-        let entries = service.store.log_entries(vec![range]).await.remove(0)?.into_iter();
-        let decoded = |(position, bytes): (u64, Vec<u8>)| {
-            Ok((position, codec::decode::<LoggedEvent>(&bytes)?, bytes))
-        };
-        entries.map(decoded).collect::<anyhow::Result<Vec<_>>>()
-    };
-
-    // A user whom the scan did not find is in the dump as of their last erasure.
-    let mut erasures = Heads::default();
-    for after in starts() {
-        let erased = page(after)
-            .await?
-            .into_iter()
-            .filter(|(_, logged, _)| logged.event.kind == EventKind::UserErased);
-        erasures.extend(erased.map(|(position, logged, _)| (logged.user, position)));
-    }
-    let mut acknowledged: Vec<(String, u64)> =
-        consumers.iter().map(|name| (name.clone(), 0)).collect();
-    for after in starts() {
-        let mut events = page(after).await?;
-        events.retain(|(position, logged, _)| {
-            heads
-                .get(&logged.user)
-                .or(erasures.get(&logged.user))
-                .is_some_and(|head| position <= head)
-        });
-        for (name, count) in &mut acknowledged {
-            let cursor = state.cursors.get(name).unwrap_or(&state.head);
-            *count += events.iter().filter(|(position, ..)| position <= cursor).count() as u64;
+impl Log<'_> {
+    async fn dump(
+        &self,
+        consumers: &[String],
+        heads: &mut Heads,
+        file: &mut Writer<impl Write>,
+    ) -> anyhow::Result<()> {
+        let start = heads.at_start(self.partition);
+        let last_included = self.last_included(start, heads).await?;
+        let mut acknowledged: Vec<(String, u64)> =
+            consumers.iter().map(|name| (name.clone(), 0)).collect();
+        for range in self.ranges_after(0) {
+            let mut events = Vec::new();
+            for (position, bytes) in self.service.log_entries(range).await? {
+                let user = stored::event::decode(&bytes)?.user;
+                if position > last_included.get(&user).copied().unwrap_or(0).max(start) {
+                    continue;
+                }
+                for (name, count) in &mut acknowledged {
+                    *count += u64::from(
+                        self.state.cursors.get(name).is_none_or(|&cursor| position <= cursor),
+                    );
+                }
+                events.push(bytes);
+            }
+            file.write(&Entry::Events(self.partition, events))?;
         }
-        file.write(&Entry::Events(
-            partition,
-            events.into_iter().map(|(.., bytes)| bytes).collect(),
-        ))?;
+        file.write(&Entry::Cursors(self.partition, acknowledged))
     }
-    file.write(&Entry::Cursors(partition, acknowledged))
+
+    /// For each user with an event since the dump's start, the last position that their state in the
+    /// dump includes. One whom the scan did not find is there as of their last erasure.
+    async fn last_included(
+        &self,
+        start: u64,
+        heads: &mut Heads,
+    ) -> anyhow::Result<HashMap<UserId, u64>> {
+        let mut last_included = HashMap::default();
+        for range in self.ranges_after(start) {
+            for (position, bytes) in self.service.log_entries(range).await? {
+                let event = stored::event::decode(&bytes)?;
+                let last = last_included.entry(event.user).or_insert(start);
+                if event.kind == EventKind::UserErased {
+                    *last = position;
+                }
+            }
+        }
+        heads.fill_in(self.partition, &mut last_included)?;
+        Ok(last_included)
+    }
+
+    fn ranges_after(&self, position: u64) -> impl Iterator<Item = LogRange> + use<> {
+        let (partition, head) = (self.partition, self.state.head);
+        let starts = (self.state.tail().max(position)..head).step_by(EVENTS_PER_CALL as usize);
+        starts.map(move |after| LogRange {
+            partition,
+            after,
+            last: head.min(after + EVENTS_PER_CALL),
+        })
+    }
 }

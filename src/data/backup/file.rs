@@ -1,4 +1,4 @@
-//! The dump file: the line `daybit dump 1`, and then frames up to [`Entry::End`].
+//! The dump file: the line `daybit dump 2`, and then frames up to [`Entry::End`].
 //!
 //! A frame is its length (4 bytes, big-endian), an [`Entry`] in postcard's encoding, and the CRC-32
 //! (4 bytes) of all the entries so far, so that a lost or moved frame shows as well as a changed one.
@@ -11,11 +11,12 @@ use serde::{Deserialize, Serialize};
 use super::Totals;
 use crate::{
     domain::{Month, UserId, Zone, quoted},
-    store::Partition,
+    service::{SavedCatalogue, SavedRecords, SavedUser, stored::version_1},
+    store::{Partition, Shelf},
 };
 
 const SIGNATURE: &str = "daybit dump ";
-const VERSION: &str = "1";
+const VERSION: &str = "2";
 
 /// The order of the variants and of their fields is the format.
 #[derive(Serialize, Deserialize)]
@@ -26,21 +27,25 @@ pub enum Entry {
         horizon: Month,
         consumers: Vec<String>,
     },
-    Users(Vec<User>),
+    /// A reader gives these as `Users` and then `Records`.
+    UsersOfVersion1(Vec<UserOfVersion1>),
     /// The next events of a partition, as the store keeps them.
     Events(Partition, Vec<Vec<u8>>),
     /// How many of the partition's events each consumer has acknowledged.
     Cursors(Partition, Vec<(String, u64)>),
     End,
+    Users(Vec<SavedUser>),
+    Records(Vec<SavedRecords>),
+    /// The last before the end.
+    Catalogue(SavedCatalogue),
 }
 
-/// The account and the receipts are as the store keeps them.
 #[derive(Serialize, Deserialize)]
-pub struct User {
-    pub id: UserId,
-    pub account: Option<Vec<u8>>,
-    pub months: Vec<(Month, [u8; 4])>,
-    pub receipts: Vec<u8>,
+pub struct UserOfVersion1 {
+    id: UserId,
+    account: Option<Vec<u8>>,
+    months: Vec<(Month, [u8; 4])>,
+    receipts: Vec<u8>,
 }
 
 pub struct Writer<W: Write> {
@@ -75,6 +80,8 @@ impl<W: Write> Writer<W> {
 pub struct Reader<R> {
     source: BufReader<R>,
     checksum: crc32fast::Hasher,
+    /// The second half of the last frame.
+    pending: Option<Entry>,
 }
 
 impl<R: Read> Reader<R> {
@@ -85,12 +92,14 @@ impl<R: Read> Reader<R> {
             .strip_prefix(SIGNATURE)
             .and_then(|rest| rest.strip_suffix('\n'))
         {
-            Some(VERSION) => Ok(Self { source, checksum: crc32fast::Hasher::new() }),
+            Some("1" | VERSION) => {
+                Ok(Self { source, checksum: crc32fast::Hasher::new(), pending: None })
+            }
             Some(other) if other.ends_with('\r') => bail!(
                 "the dump is damaged: its line endings have been converted, as if it were text"
             ),
             Some(other) => bail!(
-                "the dump has format version {}, and this daybit reads version {VERSION}",
+                "the dump has format version {}, and this daybit reads up to version {VERSION}",
                 quoted(other)
             ),
             None => bail!("it is not a daybit dump, or its start is damaged"),
@@ -99,6 +108,9 @@ impl<R: Read> Reader<R> {
 
     /// Nothing, once the dump has ended as it should.
     pub fn next_entry(&mut self) -> anyhow::Result<Option<Entry>> {
+        if let Some(entry) = self.pending.take() {
+            return Ok(Some(entry));
+        }
         let length = self.number()?;
         let bytes = self.bytes(length)?;
         self.checksum.update(&bytes);
@@ -106,15 +118,29 @@ impl<R: Read> Reader<R> {
             self.number()? == self.checksum.clone().finalize(),
             "the dump is damaged: a checksum does not match"
         );
-        let entry = postcard::from_bytes(&bytes).context("the dump is damaged")?;
-        if !matches!(entry, Entry::End) {
-            return Ok(Some(entry));
+        match postcard::from_bytes(&bytes).context("the dump is damaged")? {
+            Entry::End => {}
+            Entry::UsersOfVersion1(users) => return self.split(users).map(Some),
+            entry => return Ok(Some(entry)),
         }
         ensure!(
             self.source.fill_buf()?.is_empty(),
             "the dump is damaged: there are bytes after its end"
         );
         Ok(None)
+    }
+
+    fn split(&mut self, old: Vec<UserOfVersion1>) -> anyhow::Result<Entry> {
+        let (mut users, mut shelves) = (Vec::new(), Vec::new());
+        for UserOfVersion1 { id, account, months, receipts } in old {
+            if !receipts.is_empty() {
+                let records = version_1::split_receipts(&receipts)?;
+                shelves.push(SavedRecords { user: id.clone(), shelf: Shelf::Receipts, records });
+            }
+            users.push(SavedUser { id, account, months, standings: Vec::new() });
+        }
+        self.pending = Some(Entry::Records(shelves));
+        Ok(Entry::Users(users))
     }
 
     fn number(&mut self) -> anyhow::Result<u32> {

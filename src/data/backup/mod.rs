@@ -3,6 +3,7 @@
 
 mod dump;
 mod file;
+mod heads;
 mod restore;
 
 use std::fmt;
@@ -28,7 +29,7 @@ impl Totals {
                 self.months += users.iter().map(|user| user.months.len() as u64).sum::<u64>();
             }
             Entry::Events(_, events) => self.events += events.len() as u64,
-            Entry::Cursors(..) | Entry::End => {}
+            _ => {}
         }
     }
 }

@@ -1,25 +1,23 @@
 use std::{fs::File, io::Seek};
 
 use anyhow::{Context, bail, ensure};
-use futures_util::{StreamExt, TryStreamExt, stream::FuturesUnordered};
+use futures_util::{FutureExt, TryStreamExt, stream::FuturesUnordered};
 
 use super::{
     Totals,
-    file::{Entry, Reader, User},
+    file::{Entry, Reader},
 };
 use crate::{
     data::progress,
-    domain::{DayRule, Instant, Month, UserId},
-    service::{
-        LoggedEvent, Service,
-        codec::{self, Receipt},
-    },
-    store::{Action, Cell, Commit, CursorMove, Edit, Guard, Owner, Partition, Shelf},
+    domain::{DayRule, UserId},
+    service::{SavedCatalogue, SavedUser, Service, stored},
 };
 
 /// A dump that has been read to its end and found whole.
 pub struct CheckedDump {
     pub rule: DayRule,
+    /// A dump of version 1 has none.
+    pub catalogue: Option<SavedCatalogue>,
     file: File,
     totals: Totals,
     /// The id that a layout is least likely to hold: one that is no number, or else the highest.
@@ -30,37 +28,41 @@ impl CheckedDump {
     pub fn check(file: File) -> anyhow::Result<Self> {
         let bar = progress::bar("Checking", "bytes", Some(file.metadata()?.len()));
         let mut reader = Reader::new(bar.wrap_read(&file))?;
-        let (mut rule, mut totals, mut hardest_id) = (None, Totals::default(), None);
+        let header = reader.next_entry()?;
+        let Some(header @ Entry::Header { time_zone, day_start_hour: hour @ 0..24, .. }) = &header
+        else {
+            bail!("the dump is damaged: it does not start with its header");
+        };
+        let rule = DayRule { zone: time_zone.clone(), start_hour: *hour };
+        let (mut totals, mut catalogue, mut hardest_id) = (Totals::default(), None, None);
+        totals.count(header);
         while let Some(entry) = reader.next_entry()? {
             totals.count(&entry);
-            match entry {
-                Entry::Header { time_zone, day_start_hour: hour @ 0..24, .. } if rule.is_none() => {
-                    rule = Some(DayRule { zone: time_zone, start_hour: hour });
-                }
-                _ if rule.is_none() => {
-                    bail!("the dump is damaged: it does not start with its header")
-                }
+            let ids: Vec<UserId> = match entry {
                 Entry::Header { .. } => bail!("the dump is damaged: it has two headers"),
                 Entry::Users(users) => {
-                    for user in &users {
-                        codec::decode_account(user.account.as_deref())?;
-                        Receipt::decode_all(&user.receipts, 0.into())?;
-                    }
-                    let ids = users.into_iter().map(|user| user.id).chain(hardest_id);
-                    hardest_id = ids.max_by_key(|id| (id.as_number().is_none(), id.as_number()));
+                    users.iter().try_for_each(SavedUser::check)?;
+                    users.into_iter().map(|user| user.id).collect()
                 }
-                Entry::Events(_, events) => events
-                    .iter()
-                    .try_for_each(|event| codec::decode::<LoggedEvent>(event).map(drop))?,
-                Entry::Cursors(..) | Entry::End => {}
-            }
+                Entry::Records(shelves) => {
+                    shelves.iter().try_for_each(|shelf| shelf.check())?;
+                    shelves.into_iter().map(|shelf| shelf.user).collect()
+                }
+                Entry::Events(_, events) => {
+                    events.iter().try_for_each(|event| stored::event::decode(event).map(drop))?;
+                    continue;
+                }
+                Entry::Catalogue(saved) => {
+                    saved.check()?;
+                    catalogue = Some(saved);
+                    continue;
+                }
+                Entry::Cursors(..) | Entry::End | Entry::UsersOfVersion1(_) => continue,
+            };
+            let ids = ids.into_iter().chain(hardest_id);
+            hardest_id = ids.max_by_key(|id| (id.as_number().is_none(), id.as_number()));
         }
-        Ok(Self {
-            rule: rule.context("the dump is damaged: it has no header")?,
-            file,
-            totals,
-            hardest_id,
-        })
+        Ok(Self { rule, catalogue, file, totals, hardest_id })
     }
 
     pub async fn check_fits(&self, service: &Service) -> anyhow::Result<()> {
@@ -76,75 +78,44 @@ impl CheckedDump {
     pub async fn restore(mut self, service: &Service) -> anyhow::Result<Totals> {
         self.file.rewind()?;
         let bar = progress::bar("Restoring", "bytes", Some(self.file.metadata()?.len()));
-        let (mut reader, now) = (Reader::new(bar.wrap_read(&self.file))?, service.now());
+        let mut reader = Reader::new(bar.wrap_read(&self.file))?;
         let (mut first_states, mut under_way) = (Vec::new(), FuturesUnordered::new());
         while let Some(entry) = reader.next_entry()? {
             match entry {
                 Entry::Header { horizon, consumers, .. } => {
-                    if horizon.max(service.horizon().await?) > Month::FIRST {
-                        service.set_horizon(horizon, &now).await?;
-                    }
-                    for name in consumers {
-                        service.move_consumer(&name, CursorMove::Create).await?;
-                    }
-                    first_states = service
-                        .store
-                        .log_states(Partition::all().collect())
-                        .await
-                        .into_iter()
-                        .collect::<crate::store::Result<Vec<_>>>()?;
+                    service.start_restore(self.catalogue.as_ref(), horizon, &consumers).await?;
+                    first_states = service.log_states().await?;
                 }
                 Entry::Users(users) => {
-                    let commits = users
-                        .into_iter()
-                        .map(|user| commit(user, now.instant))
-                        .collect::<anyhow::Result<Vec<_>>>()?;
-                    under_way.extend(
-                        Service::in_groups(commits, |commit| commit.edits.len())
-                            .map(|group| service.store_all(group)),
-                    );
-                    while under_way.len() >= Service::CALLS_AT_ONCE {
-                        under_way.try_next().await?;
+                    for group in Service::in_groups(users, |user| user.months.len()) {
+                        under_way.push(service.restore_users(group).boxed());
                     }
                 }
+                Entry::Records(shelves) => {
+                    // Two commits for one user would meet, and the one with guards would fail.
+                    while under_way.try_next().await?.is_some() {}
+                    service.restore_records(shelves).await?;
+                }
                 Entry::Events(partition, events) => {
-                    let commit =
-                        Commit { events, ..Commit::new(Owner::Partition(partition), now.instant) };
-                    service.store_all(vec![commit]).await?;
+                    service.restore_events(partition, events).await?
                 }
                 Entry::Cursors(partition, cursors) => {
+                    let first =
+                        first_states.get(partition.index()).context("the dump has changed")?;
                     for (name, count) in cursors.into_iter().filter(|&(_, count)| count > 0) {
-                        let position = first_states[partition.index()].head.saturating_add(count);
                         service
-                            .store
-                            .move_cursors(
-                                &name,
-                                vec![(
-                                    partition,
-                                    CursorMove::Advance { position, event_start: Vec::new() },
-                                )],
-                            )
+                            .restore_cursor(&name, partition, first.head.saturating_add(count))
                             .await?;
                     }
                 }
-                Entry::End => {}
+                Entry::Catalogue(_) | Entry::End | Entry::UsersOfVersion1(_) => {}
+            }
+            while under_way.len() >= Service::CALLS_AT_ONCE {
+                under_way.try_next().await?;
             }
         }
-        under_way.collect::<Vec<_>>().await.into_iter().collect::<Result<(), _>>()?;
+        while under_way.try_next().await?.is_some() {}
+        service.finish_restore().await?;
         Ok(self.totals)
     }
-}
-
-/// Guarded, so that it never replaces what a server has written in the meantime.
-fn commit(user: User, now: Instant) -> anyhow::Result<Commit> {
-    let account = user.account.map(|account| (Cell::Account, account));
-    let months =
-        user.months.into_iter().map(|(month, bitmap)| (Cell::Month(month), bitmap.to_vec()));
-    let receipts = Receipt::decode_all(&user.receipts, now)?.into_iter();
-    let receipts = receipts.map(|(receipt, expiry)| {
-        (Cell::Record(Shelf::Receipts, receipt.name.clone()), receipt.encode(expiry))
-    });
-    let edit = |(cell, value)| Edit { cell, guard: Guard::Is(None), action: Action::Put(value) };
-    let edits = account.into_iter().chain(months).chain(receipts).map(edit).collect();
-    Ok(Commit { edits, ..Commit::new(Owner::User(user.id), now) })
 }

@@ -5,29 +5,30 @@ use futures_util::{StreamExt, TryStreamExt, stream};
 use super::rows::Status;
 use crate::{
     data::progress,
-    domain::{Day, History, Month, MonthBits, MonthView, UserId},
-    service::{Service, Snapshot},
-    store::Cell,
+    domain::{Day, Month, MonthBits, ProgrammeId, UserId, writes::ImportedMonth},
+    service::{ImportedUser, Service},
 };
 
 /// A month's days, by the status that rows gave them.
 #[derive(Clone, Copy, Default)]
-pub struct Days([MonthBits; 3]);
+pub struct Days([MonthBits; 4]);
 
 impl Days {
     pub fn add(&mut self, date: Day, status: Status) {
         self.0[status as usize] |= MonthBits::day(date.number());
     }
 
-    /// Where rows disagree on a day, signed beats made up, which beats frozen.
-    fn view(self, month: Month) -> MonthView {
-        let [signed, made_up, frozen] =
-            [Status::Signed, Status::MadeUp, Status::Frozen].map(|status| self.0[status as usize]);
-        MonthView {
+    /// Where rows disagree on a day, revoked beats signed, which beats made up, and that frozen.
+    fn of(self, month: Month) -> ImportedMonth {
+        let [signed, made_up, frozen, revoked] =
+            [Status::Signed, Status::MadeUp, Status::Frozen, Status::Revoked]
+                .map(|status| self.0[status as usize]);
+        ImportedMonth {
             month,
-            signed: signed | made_up,
-            made_up: made_up - signed,
-            frozen: frozen - signed - made_up,
+            signed: (signed | made_up) - revoked,
+            made_up: made_up - signed - revoked,
+            frozen: frozen - signed - made_up - revoked,
+            revoked,
         }
     }
 }
@@ -37,15 +38,20 @@ type UserMonth = ((UserId, Month), Days);
 /// A file in which every row is good.
 pub struct CheckedFile {
     pub rows: u64,
+    programme: ProgrammeId,
     /// Sorted.
     months: Vec<UserMonth>,
 }
 
 impl CheckedFile {
-    pub(super) fn new(rows: u64, months: impl IntoIterator<Item = UserMonth>) -> Self {
+    pub(super) fn new(
+        rows: u64,
+        programme: ProgrammeId,
+        months: impl IntoIterator<Item = UserMonth>,
+    ) -> Self {
         let mut months: Vec<UserMonth> = months.into_iter().collect();
         months.sort_unstable_by(|one, other| one.0.cmp(&other.0));
-        Self { rows, months }
+        Self { rows, programme, months }
     }
 
     fn by_user(&self) -> impl Iterator<Item = &[UserMonth]> {
@@ -57,10 +63,7 @@ impl CheckedFile {
     }
 
     pub fn days(&self) -> u64 {
-        self.months
-            .iter()
-            .map(|&((_, month), days)| u64::from(days.view(month).covered().count()))
-            .sum()
+        self.months.iter().map(|&((_, month), days)| u64::from(days.of(month).days().count())).sum()
     }
 
     /// Returns how many days were new. Each user is stored whole or not at all.
@@ -68,18 +71,12 @@ impl CheckedFile {
         let bar = progress::bar("Importing", "users", Some(self.users()));
         let store_group = async |users: Vec<&[UserMonth]>| {
             bar.inc(users.len() as u64);
-            let start = |months: &&[UserMonth]| {
-                let mut snapshot = Snapshot::new(months[0].0.0.clone());
-                for &((_, month), _) in *months {
-                    snapshot.want(Cell::Month(month));
-                }
-                snapshot
+            let imported = |months: &[UserMonth]| ImportedUser {
+                user: months[0].0.0.clone(),
+                months: months.iter().map(|&((_, month), days)| days.of(month)).collect(),
             };
-            let load = async |users: &[&[UserMonth]]| Ok(users.iter().map(start).collect());
-            let decide = |months: &&[UserMonth], history: &History| {
-                history.import(months.iter().map(|&((_, month), days)| days.view(month)))
-            };
-            service.change_all(users, dry_run, &service.now(), load, decide).await
+            let users: Vec<ImportedUser> = users.into_iter().map(imported).collect();
+            service.import(&users, self.programme, dry_run).await
         };
         let groups = stream::iter(Service::in_groups(self.by_user(), |months| months.len()));
         let added = groups.map(&store_group).buffer_unordered(Service::CALLS_AT_ONCE);

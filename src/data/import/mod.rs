@@ -30,9 +30,8 @@ use self::{
 };
 use super::progress;
 use crate::{
-    domain::{Day, DayRule, Now, UserId},
-    service::{Service, Snapshot},
-    store::Cell,
+    domain::{Day, DayRule, Need, Now, Programme, UserId},
+    service::Service,
 };
 
 const CHUNKS_AHEAD: usize = 4;
@@ -43,9 +42,11 @@ pub async fn read_csv(
     source: impl Read + Send + 'static,
     bytes: Option<u64>,
     options: CsvOptions,
+    programme: &str,
 ) -> anyhow::Result<(CheckedFile, String)> {
-    let now = service.now();
-    let (horizon, latest) = (service.horizon().await?.first_day(), now.instant.latest_date());
+    let (catalogue, now) = (service.catalogue(), service.now());
+    let programme = catalogue.writable(programme)?;
+    let (horizon, latest) = (programme.horizon.first_day(), now.instant.latest_date());
     let bar = progress::bar("Checking", "bytes", bytes);
     let (source, (sender, mut chunks)) = (bar.wrap_read(source), mpsc::channel(CHUNKS_AHEAD));
     let parser = tokio::task::spawn_blocking(move || {
@@ -65,14 +66,17 @@ pub async fn read_csv(
             };
             if date < Day::FIRST {
                 bail!("line {line}: {date} is before history starts, on {}", Day::FIRST);
-            } else if date < horizon || date > latest {
+            } else if date < horizon || date > latest || !programme.is_open_on(date) {
                 unwritable.push((line, user.clone(), date));
             }
             months.entry((user, date.month())).or_default().add(date, status);
         }
-        match first_new(service, &unwritable, &now).await? {
+        match first_new(service, programme, &unwritable, &now).await? {
             Some((line, date)) if date > latest => {
                 bail!("line {line}: {date} has not begun in any time zone")
+            }
+            Some((line, date)) if date >= horizon => {
+                bail!("line {line}: {date} is outside the dates of programme {}", programme.key)
             }
             Some((line, date)) => {
                 bail!("line {line}: {date} has been pruned; the store takes days from {horizon} on")
@@ -81,31 +85,31 @@ pub async fn read_csv(
         }
     }
     let reading = parser.await??;
-    Ok((CheckedFile::new(rows, months), reading))
+    Ok((CheckedFile::new(rows, programme.id, months), reading))
 }
 
 /// The first of these days that the store does not have. An export can list a day that could not
 /// be written now, and reading it back changes nothing.
 async fn first_new(
     service: &Service,
+    programme: &Programme,
     rows: &[(u64, UserId, Day)],
     now: &Now,
 ) -> anyhow::Result<Option<(u64, Day)>> {
-    let (mut snapshots, mut places) = (Vec::new(), HashMap::default());
-    for (_, user, date) in rows {
-        let place = *places.entry(user).or_insert(snapshots.len());
-        snapshots.extend((place == snapshots.len()).then(|| Snapshot::new(user.clone())));
-        snapshots[place].want(Cell::Month(date.month()));
-    }
-    Snapshot::load_all(&mut snapshots, &*service.store, now).await;
-    for &(line, ref user, date) in rows {
-        let history = snapshots[places[user]].loaded()?;
-        let frozen = history.account().marks_in(date.month()).frozen;
-        if !history.is_signed(date)? && !frozen.has(date.number()) {
-            return Ok(Some((line, date)));
-        }
-    }
-    Ok(None)
+    let months: HashSet<_> = rows.iter().map(|(_, user, date)| (user, date.month())).collect();
+    let months: Vec<_> = months.into_iter().collect();
+    let wanted = months
+        .iter()
+        .map(|&(user, month)| (user.clone(), Some(Need::of(programme.id, month, month))));
+    let views = service.ask_all(wanted, now, |place, history| {
+        let month = months[place].1;
+        history.in_programme(programme, now)?.calendar_through(month)?.month(month)
+    });
+    let views: HashMap<_, _> = months.iter().copied().zip(views.await?).collect();
+    let is_new = |(_, user, date): &&(u64, UserId, Day)| {
+        !views[&(user, date.month())].recorded().has(date.number())
+    };
+    Ok(rows.iter().find(is_new).map(|&(line, _, date)| (line, date)))
 }
 
 /// Finds the day rule of each user who has an instant in the chunk.
@@ -118,15 +122,9 @@ async fn look_up_zones(
     let is_new =
         |row: &&Row| matches!(row.when, When::Instant(_)) && !rules.contains_key(&row.user);
     let users: HashSet<&UserId> = chunk.iter().filter(is_new).map(|row| &row.user).collect();
-    let mut snapshots: Vec<Snapshot> = users.into_iter().cloned().map(Snapshot::new).collect();
-    for snapshot in &mut snapshots {
-        snapshot.want(Cell::Account);
-    }
-    Snapshot::load_all(&mut snapshots, &*service.store, now).await;
-    for snapshot in snapshots {
-        let rule =
-            now.rule.in_zone(snapshot.loaded()?.account().zone.as_ref().unwrap_or(&now.rule.zone));
-        rules.insert(snapshot.user, rule);
-    }
+    let wanted = users.iter().map(|&user| (user.clone(), None));
+    let found =
+        service.ask_all(wanted, now, |_, history| Ok(history.profile.day_rule(now))).await?;
+    rules.extend(users.into_iter().cloned().zip(found));
     Ok(())
 }

@@ -23,6 +23,7 @@ pub enum Status {
     Signed,
     MadeUp,
     Frozen,
+    Revoked,
 }
 
 impl Status {
@@ -34,6 +35,7 @@ impl Status {
             ("MADE_UP", Self::MadeUp),
             ("MADE UP", Self::MadeUp),
             ("FROZEN", Self::Frozen),
+            ("REVOKED", Self::Revoked),
         ];
         names.iter().find(|(name, _)| name.eq_ignore_ascii_case(text)).map(|&(_, status)| status)
     }

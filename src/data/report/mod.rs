@@ -12,7 +12,7 @@ use serde::{Serialize, Serializer};
 
 use super::progress;
 use crate::{
-    domain::{Day, History, Month, Need},
+    domain::{Day, Month, Need, Participant},
     service::Service,
     store::Listed,
 };
@@ -93,11 +93,17 @@ fn as_text<S: Serializer>(
 }
 
 impl Report {
-    pub async fn gather(service: &Service, month: Option<Month>) -> anyhow::Result<Self> {
+    pub async fn gather(
+        service: &Service,
+        programme: &str,
+        month: Option<Month>,
+    ) -> anyhow::Result<Self> {
         let now = service.now();
         let month = month.unwrap_or(now.today.date.month());
         ensure!(month <= now.today.date.month(), "--month {month} has not begun");
-        let horizon = service.horizon().await?;
+        let catalogue = service.catalogue();
+        let programme = catalogue.named(programme)?;
+        let horizon = programme.horizon;
         ensure!(
             month >= horizon,
             "--month {month} is not all there: the store is whole from {horizon} on"
@@ -105,12 +111,12 @@ impl Report {
         let mut report = Self::empty(month, now.today.date, now.rule.zone.name());
         // Of a pruned month, only the users with long streaks are left.
         report.monthly_trend.retain(|trend| trend.month >= horizon);
-        let load = async |users: Vec<Listed>| Ok(service.load_whole(&users, &[], &now).await?);
+        let load = async |users: Vec<Listed>| Ok(service.load_whole(users, &now).await);
         let (bar, mut groups) =
             (progress::bar("Counting", "users", None), pin!(service.for_all_users(&load)));
         while let Some(snapshots) = groups.try_next().await? {
             for snapshot in &snapshots {
-                report.count(snapshot.loaded()?, horizon)?;
+                report.count(snapshot.loaded()?.in_programme(programme, &now)?)?;
             }
             bar.inc(snapshots.len() as u64);
         }
@@ -150,28 +156,29 @@ impl Report {
         }
     }
 
-    fn count(&mut self, history: &History, horizon: Month) -> Result<(), Need> {
-        let (signed, today) = (history.signed(self.month)?, history.today().date);
+    fn count(&mut self, user: Participant<'_>) -> Result<(), Need> {
+        let (months, horizon) = (user.months(), user.programme().horizon);
+        let (signed, today) = (months.signed(self.month)?, user.today());
         self.monthly_active_users += u64::from(!signed.is_empty());
         self.check_ins += u64::from(signed.count());
         for number in signed.numbers() {
             self.daily_active_users[number as usize - 1].users += 1;
         }
         for trend in &mut self.monthly_trend {
-            trend.users += u64::from(!history.signed(trend.month)?.is_empty());
+            trend.users += u64::from(!months.signed(trend.month)?.is_empty());
         }
 
-        let last_day = self.month.last_day();
-        let streak = if last_day < today { history.run_to(last_day)? } else { history.streak()? };
+        let streak = user.calendar()?.streaks().as_of(self.month.last_day())?;
         if let Some(band) = self.streaks.iter_mut().rfind(|band| band.min_days <= streak.length) {
             band.users += 1;
         }
 
-        if self.month > horizon && !history.signed(self.month.plus(-1))?.is_empty() {
+        if self.month > horizon && !months.signed(self.month.plus(-1))?.is_empty() {
             self.retention.month_to_month.count(!signed.is_empty());
         }
-        let mut earlier = history.loaded_months().iter().filter(|&&(month, _)| month < self.month);
-        let is_new = history.account().pruned.is_none() && earlier.all(|(_, days)| days.is_empty());
+        let mut earlier = months.loaded().iter().filter(|&&(month, _)| month < self.month);
+        let is_new =
+            user.track.standing.pruned.is_none() && earlier.all(|(_, days)| days.is_empty());
         if let Some(first) = signed.first().filter(|_| is_new).map(|number| self.month.day(number))
         {
             self.new_users += 1;
@@ -180,7 +187,7 @@ impl Report {
             {
                 // A day that has not ended can show a return but not yet its absence.
                 if let Some(later) = first.plus(days).filter(|&later| later < today) {
-                    retention.count(history.is_signed(later)?);
+                    retention.count(months.is_signed(later)?);
                 }
             }
         }

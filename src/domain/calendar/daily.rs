@@ -29,7 +29,11 @@ pub fn skip_back(calendar: &Calendar<'_>, date: Day) -> Result<Day, Need> {
 }
 
 /// The first day of the span that is not covered, once `freezes` of them have been.
-pub fn first_gap(calendar: &Calendar<'_>, span: Span, mut freezes: u32) -> Result<Option<Day>, Need> {
+pub fn first_gap(
+    calendar: &Calendar<'_>,
+    span: Span,
+    mut freezes: u32,
+) -> Result<Option<Day>, Need> {
     for month in span.months() {
         let up_to_now = Need::Months(month, calendar.today().month());
         let view = calendar.month_or_later(month).or(Err(up_to_now))?;

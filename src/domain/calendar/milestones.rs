@@ -89,7 +89,8 @@ impl Comparison<'_> {
     ) -> Result<u32, Need> {
         let mut times = 0;
         for month in self.changed.months() {
-            if level(&self.before, kind, month)? >= days || level(&self.really, kind, month)? < days {
+            if level(&self.before, kind, month)? >= days || level(&self.really, kind, month)? < days
+            {
                 continue;
             }
             if kind == MilestoneKind::FullMonth {

@@ -110,7 +110,8 @@ impl<'a> Calendar<'a> {
         let mut months: Vec<Month> = loaded.chain(self.standing.marks.keys().copied()).collect();
         months.sort_unstable();
         months.dedup();
-        let mut views = months.into_iter().map(|month| self.month(month)).collect::<Result<Vec<_>, _>>()?;
+        let mut views =
+            months.into_iter().map(|month| self.month(month)).collect::<Result<Vec<_>, _>>()?;
         views.retain(|view| !view.recorded().is_empty());
         Ok(views)
     }
@@ -129,9 +130,9 @@ impl<'a> Calendar<'a> {
             (Count::Total, true) => {
                 with_revoked.month(date.month())?.signed.count() - u32::from(is_revoked)
             }
-            (Count::Total, false) => {
-                with_revoked.total(date.max(self.today()).month())?.saturating_sub(is_revoked.into())
-            }
+            (Count::Total, false) => with_revoked
+                .total(date.max(self.today()).month())?
+                .saturating_sub(is_revoked.into()),
             (Count::Streak, true) => self.month(date.month())?.run_to(date.number() - 1),
             (Count::Streak, false) => self.streaks().run_before(date)?.length,
         };

@@ -63,7 +63,9 @@ impl Placings {
     }
 
     /// The next day to be announced as at risk, and when.
-    pub(in crate::domain) fn next_warning(calendar: Calendar<'_>) -> Result<Option<(Day, Instant)>, Need> {
+    pub(in crate::domain) fn next_warning(
+        calendar: Calendar<'_>,
+    ) -> Result<Option<(Day, Instant)>, Need> {
         let Some(hours) = calendar.scene.programme.definition.notices.at_risk_hours else {
             return Ok(None);
         };

@@ -68,7 +68,7 @@ impl Streaks<'_> {
 
     /// The streak as it stood when this day ended, or the live one if it has not.
     pub fn as_of(&self, date: Day) -> Result<Run, Need> {
-        if date >= self.0.today().min(self.last_date()) {
+        if date >= self.0.today() || date >= self.last_date() {
             return self.live();
         }
         let run = self.run_to(date)?;
@@ -136,7 +136,11 @@ impl Streaks<'_> {
     }
 
     /// The first step with a day in the span that would break a run, once `freezes` have not.
-    pub(in crate::domain) fn first_gap(&self, span: Span, freezes: u32) -> Result<Option<Span>, Need> {
+    pub(in crate::domain) fn first_gap(
+        &self,
+        span: Span,
+        freezes: u32,
+    ) -> Result<Option<Span>, Need> {
         let gap = if self.is_weekly() {
             weekly::first_gap(&self.0, span)?
         } else {
@@ -220,7 +224,11 @@ impl Streaks<'_> {
     }
 
     fn piece_to(&self, last: Day) -> Result<Option<Run>, Need> {
-        if self.is_weekly() { weekly::piece_to(&self.0, last) } else { daily::piece_to(&self.0, last) }
+        if self.is_weekly() {
+            weekly::piece_to(&self.0, last)
+        } else {
+            daily::piece_to(&self.0, last)
+        }
     }
 
     fn last_date(&self) -> Day {

@@ -46,7 +46,8 @@ fn faults_of_change(old: &Definition, new: &Definition, now: &Now) -> Vec<String
         faults.push("streak.week_starts is fixed once a programme is saved".into());
     }
     if old.is_weekly() != new.is_weekly() {
-        faults.push("streak.days_a_week cannot be added or removed once a programme is saved".into());
+        faults
+            .push("streak.days_a_week cannot be added or removed once a programme is saved".into());
     }
 
     let first_new = now.first_new_date();
@@ -59,7 +60,8 @@ fn faults_of_change(old: &Definition, new: &Definition, now: &Now) -> Vec<String
     }
     let after = new.open_dates();
     if before.within(begun) != after.within(begun) {
-        let from_is_at_fault = before.from.clamp(Day::FIRST, first_new) != after.from.clamp(Day::FIRST, first_new);
+        let from_is_at_fault =
+            before.from.clamp(Day::FIRST, first_new) != after.from.clamp(Day::FIRST, first_new);
         let setting = if from_is_at_fault { "from" } else { "to" };
         faults.push(format!(
             "{setting} may open or close only dates that have begun nowhere, from {first_new} on"

@@ -65,7 +65,8 @@ impl Excuses {
         // None is longer than a year, so only those that start nearby can reach the month.
         let starting_before =
             |month: Month| self.everyone.partition_point(|excuse| excuse.span.from.month() < month);
-        let nearby = &self.everyone[starting_before(month.plus(-12))..starting_before(month.plus(1))];
+        let nearby =
+            &self.everyone[starting_before(month.plus(-12))..starting_before(month.plus(1))];
         let known = nearby.iter().filter(|excuse| excuse.serial <= serial);
         known.fold(MonthBits::NONE, |days, excuse| days | excuse.span.days_of(month))
     }

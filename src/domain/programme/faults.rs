@@ -141,7 +141,10 @@ mod tests {
             ("streak.days_a_week = 3\nfreezes.max = 1", "freezes.max"),
             ("streak = { days_a_week = 3, rest_weekdays = ['sun'] }", "streak.rest_weekdays"),
             ("rewards = { count = 'total', reset = 'never' }", "rewards.count"),
-            ("rewards.milestones = [{ key = 'a', kind = 'total', days = 3 }]", "rewards.milestones"),
+            (
+                "rewards.milestones = [{ key = 'a', kind = 'total', days = 3 }]",
+                "rewards.milestones",
+            ),
             ("rewards.boosts = [{ key = 'a', percent = 10001 }]", "rewards.boosts"),
             ("notices.at_risk_hours = 24", "notices.at_risk_hours"),
         ] {

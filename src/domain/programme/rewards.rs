@@ -120,7 +120,8 @@ mod tests {
     #[test]
     fn a_ladder_holds_or_repeats() {
         let holds = definition("rewards.ladder = [1, 2, 9]").rewards;
-        let repeats = definition("rewards = { ladder = [1, 2, 9], after_ladder = 'repeat' }").rewards;
+        let repeats =
+            definition("rewards = { ladder = [1, 2, 9], after_ladder = 'repeat' }").rewards;
         assert_eq!((holds.rung_for(32), holds.points_for(32)), (3, 9));
         assert_eq!((repeats.rung_for(32), repeats.points_for(32)), (2, 2));
     }

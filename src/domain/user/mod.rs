@@ -30,6 +30,10 @@ pub enum Need {
 impl Need {
     /// What it takes to have these months of a programme.
     pub fn of(programme: ProgrammeId, first: Month, last: Month) -> Self {
-        if programme == ProgrammeId::DEFAULT { Self::Months(first, last) } else { Self::Standing(programme) }
+        if programme == ProgrammeId::DEFAULT {
+            Self::Months(first, last)
+        } else {
+            Self::Standing(programme)
+        }
     }
 }

@@ -106,7 +106,9 @@ fn date_of(user: Participant<'_>, when: When) -> Day {
     }
     // After a move to the west, today began before the new zone says that it did.
     let began_in_old_zone = |(date, began): (Day, Instant)| date == today && began <= instant;
-    if instant >= scene.now.instant || scene.profile.travel.day_of_change.is_some_and(began_in_old_zone) {
+    if instant >= scene.now.instant
+        || scene.profile.travel.day_of_change.is_some_and(began_in_old_zone)
+    {
         return today;
     }
     in_zone.min(today)

@@ -94,7 +94,9 @@ impl<'a> Draft<'a> {
             marks.revoked -= added;
             marks.made_up = (marks.made_up - added) | (made_up & added);
         });
-        self.standing.amounts.retain(|(date, _)| date.month() != month || !added.has(date.number()));
+        self.standing
+            .amounts
+            .retain(|(date, _)| date.month() != month || !added.has(date.number()));
         Ok(thawed)
     }
 
@@ -169,7 +171,9 @@ impl<'a> Draft<'a> {
 
     /// Counts a day's pay on the board of its month's points.
     pub fn score_points(&mut self, date: Day, points: i32) {
-        let Some(board_since) = self.scene.programme.board_since(Board::MonthPoints) else { return };
+        let Some(board_since) = self.scene.programme.board_since(Board::MonthPoints) else {
+            return;
+        };
         let (month, first_kept) = (date.month(), Placings::months(self.scene.now).0);
         let empty = MonthPoints { month, board_since, points: 0, days: MonthBits::NONE };
         let mut score = self.standing.points_in(month, board_since).copied().unwrap_or(empty);

@@ -12,7 +12,11 @@ pub enum PauseStatus {
 }
 
 /// A user's own pause cannot be in the past, and is held to the programme's days for a year.
-pub fn pause(user: Participant<'_>, span: Span, is_own: bool) -> Result<Decision<PauseStatus>, Need> {
+pub fn pause(
+    user: Participant<'_>,
+    span: Span,
+    is_own: bool,
+) -> Result<Decision<PauseStatus>, Need> {
     let today = user.today();
     let is_allowed = match is_own {
         true => (0..START_WITHIN_DAYS).contains(&span.from.days_since(today)),
@@ -72,7 +76,8 @@ mod tests {
     #[test]
     fn a_users_own_pauses_are_held_to_the_years_days_whoever_set_them() {
         let mut user = Example::new("pause_days = 5");
-        let mut ask = |from, to, is_own| user.at("06-07").write(|user| pause(user, span(from, to), is_own));
+        let mut ask =
+            |from, to, is_own| user.at("06-07").write(|user| pause(user, span(from, to), is_own));
         assert_eq!(ask("06-06", "06-06", true), DateNotAllowed);
         assert_eq!(ask("06-06", "06-06", false), Saved);
         assert_eq!([ask("06-08", "06-11", true), ask("06-08", "06-11", true)], [Saved, Saved]);

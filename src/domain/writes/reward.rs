@@ -136,7 +136,9 @@ mod tests {
     #[test]
     fn a_milestone_that_pays_once_is_remembered_by_its_key() {
         let settings = |days| {
-            format!("rewards.ladder = [0]\nrewards.milestones = [{{ key = 'm', kind = 'streak', days = {days}, points = 1 }}]")
+            format!(
+                "rewards.ladder = [0]\nrewards.milestones = [{{ key = 'm', kind = 'streak', days = {days}, points = 1 }}]"
+            )
         };
         let mut user = Example::new(&settings(2));
         assert_eq!(user.sign("06-01", "06-02"), [0, 1]);

@@ -69,7 +69,10 @@ fn settings_of(profile: &Profile) -> [(&'static str, Option<String>); 4] {
     ]
 }
 
-pub fn adjust_wallet(user: Participant<'_>, by: WalletChange) -> Result<Decision<AdjustStatus>, Need> {
+pub fn adjust_wallet(
+    user: Participant<'_>,
+    by: WalletChange,
+) -> Result<Decision<AdjustStatus>, Need> {
     let mut draft = Draft::settled(user)?;
     let status = draft.wallet().judge(by, user.programme().max_freezes());
     if status != AdjustStatus::Adjusted {

@@ -53,7 +53,8 @@ pub fn prune(
 fn first_month_to_keep(calendar: Calendar<'_>, horizon: Month) -> Result<Month, Need> {
     let streaks = calendar.streaks();
     let live = streaks.live()?;
-    let first = if live.length > 0 { live.span.from } else { streaks.step_of(calendar.today()).from };
+    let first =
+        if live.length > 0 { live.span.from } else { streaks.step_of(calendar.today()).from };
     Ok(first.month().min(horizon))
 }
 
@@ -128,7 +129,10 @@ mod tests {
         }
         assert_eq!(
             notices,
-            ["2026-06-08T20:00:00Z StreakAtRisk Some(7)", "2026-06-09T00:00:00Z StreakEnded Some(7)"]
+            [
+                "2026-06-08T20:00:00Z StreakAtRisk Some(7)",
+                "2026-06-09T00:00:00Z StreakEnded Some(7)"
+            ]
         );
         assert_eq!(user.events.iter().filter(|event| event.kind.is_notice()).count(), 2);
     }

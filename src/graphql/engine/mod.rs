@@ -13,6 +13,7 @@ mod execution;
 mod executor;
 mod fast_path;
 mod input;
+mod look_ups;
 mod object;
 mod output;
 mod pass;
@@ -20,9 +21,7 @@ mod pass;
 use async_graphql::{EmptySubscription, ObjectType, Schema, Value};
 use tokio::time::Instant;
 
-#[allow(unused_imports, reason = "no argument of the API is an enum yet")]
-pub(super) use self::object::enum_input;
-pub(super) use self::object::{enum_output, object};
+pub(super) use self::object::{enum_input, enum_output, object};
 pub use self::{
     execution::{Execution, Returned, Step},
     executor::{Answer, resolve},
@@ -30,7 +29,7 @@ pub use self::{
     input::Input,
     output::{Object, Output, Resolved},
 };
-use super::{Errors, gate::Admitted};
+use super::{Errors, GraphqlOptions, gate::Admitted};
 use crate::service::{Call, Error};
 
 pub struct Reply {
@@ -44,7 +43,7 @@ pub struct Engine<Query, Mutation> {
     schema: Schema<Query, Mutation, EmptySubscription>,
     query: Query,
     mutation: Mutation,
-    has_fast_path: bool,
+    options: GraphqlOptions,
 }
 
 impl<Query: Object + ObjectType, Mutation: Object + ObjectType> Engine<Query, Mutation> {
@@ -52,16 +51,16 @@ impl<Query: Object + ObjectType, Mutation: Object + ObjectType> Engine<Query, Mu
         schema: Schema<Query, Mutation, EmptySubscription>,
         query: Query,
         mutation: Mutation,
-        has_fast_path: bool,
+        options: GraphqlOptions,
     ) -> Self {
-        Self { schema, query, mutation, has_fast_path }
+        Self { schema, query, mutation, options }
     }
 
     pub async fn run(&self, request: &Admitted, call: Call, deadline: Instant) -> Reply {
-        let mut execution = Execution::new(call, request.max_months);
+        let mut execution = Execution::new(call, request.max_months, self.options.federation);
         let mut errors = Errors::default();
         let plan = &request.plan;
-        let mut json = if self.has_fast_path {
+        let mut json = if self.options.fast_path {
             let mut introspected = Value::Null;
             if plan.introspects {
                 introspected = Box::pin(executor::introspect(&self.schema, request)).await;
@@ -77,6 +76,6 @@ impl<Query: Object + ObjectType, Mutation: Object + ObjectType> Engine<Query, Mu
             Box::pin(executor::run(&self.schema, request, execution, deadline, &mut errors)).await
         };
         let errors = errors.put_into(&mut json);
-        Reply { json, errors, used_general_executor: plan.introspects || !self.has_fast_path }
+        Reply { json, errors, used_general_executor: plan.introspects || !self.options.fast_path }
     }
 }

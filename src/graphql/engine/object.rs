@@ -102,7 +102,6 @@ macro_rules! enum_output {
 }
 
 /// Lets a field take an enum that derives async-graphql's `Enum`, or a list of them.
-#[allow(unused_macros, reason = "no argument of the API is an enum yet")]
 macro_rules! enum_input {
     ($type:ty) => {
         impl $crate::graphql::engine::Input for $type {}

@@ -4,7 +4,7 @@ use super::{
     day::SignDay,
     range::RangeArguments,
     scalars::{Date, YearMonth},
-    user::User,
+    standing::Standing,
 };
 use crate::{
     domain::{Day, Invalid, Month, MonthView, Span, Tally},
@@ -12,17 +12,18 @@ use crate::{
 };
 
 pub struct SignMonth {
-    user: User,
+    standing: Standing,
     view: MonthView,
     today: Day,
 }
 
 impl SignMonth {
-    pub fn of(user: User, execution: &mut Execution, month: Option<Month>) -> Step<Self> {
+    pub fn of(standing: Standing, execution: &mut Execution, month: Option<Month>) -> Step<Self> {
         let likely = month.unwrap_or_else(|| execution.this_month());
-        execution.ask(user.0, Some((likely, likely)), |history, _| {
-            let today = history.today().date;
-            Ok(Self { user, view: history.month(month.unwrap_or_else(|| today.month()))?, today })
+        standing.ask(execution, Some((likely, likely)), |user| {
+            let today = user.today();
+            let month = month.unwrap_or_else(|| today.month());
+            Ok(Self { standing, view: user.calendar_through(month)?.month(month)?, today })
         })
     }
 
@@ -36,7 +37,7 @@ object!(
     impl SignMonth {
         /// Ids below User are unique and stable, so that client caches update after a mutation.
         fn id(&self, execution: &mut Execution) -> ID {
-            self.user.id_of(execution, "month", &[&self.view.month.ascii()])
+            self.standing.id_of(execution, "month", &[&self.view.month.ascii()])
         }
 
         /// Which month it is.
@@ -80,43 +81,42 @@ object!(
 
         /// How many more of its days may be made up.
         fn make_ups_left(&self, execution: &mut Execution) -> i32 {
-            self.view.make_ups_left(execution.policy())
+            self.view
+                .make_ups_left(&execution.programme(self.standing.programme).definition.make_up)
         }
 
         /// Every day of the month, in order.
         fn days(&self, execution: &mut Execution) -> Step<Vec<SignDay>> {
-            SignDay::list(self.user, execution, Span::months(self.view.month, self.view.month))
+            SignDay::list(
+                self.standing,
+                execution,
+                Span::whole_months(self.view.month, self.view.month),
+            )
         }
     }
 );
 
 pub struct SignRange {
-    user: User,
+    standing: Standing,
     span: Span,
     tally: Tally,
 }
 
 impl SignRange {
-    pub fn of(
-        user: User,
-        execution: &mut Execution,
-        from: Option<Day>,
-        to: Option<Day>,
-        last_days: Option<i32>,
-    ) -> Step<Self> {
-        let range = RangeArguments { from, to, last_days };
+    pub fn of(standing: Standing, execution: &mut Execution, range: RangeArguments) -> Step<Self> {
         let likely_today = execution.call.now.today.date;
         let likely = range.stated(likely_today).ok().map(|span| {
             (span.map_or(Month::FIRST, |span| span.from.month()), range.end(likely_today).month())
         });
-        let range = execution.ask(user.0, likely, |history, _| {
-            let today = history.today().date;
-            let span = match range.stated(today) {
+        let range = standing.ask(execution, likely, |user| {
+            let end = range.end(user.today());
+            let calendar = user.calendar_through(end.month())?;
+            let span = match range.stated(user.today()) {
                 Ok(Some(span)) => span,
-                Ok(None) => history.span_to(range.end(today))?,
+                Ok(None) => calendar.span_to(end)?,
                 Err(invalid) => return Ok(Err(invalid)),
             };
-            Ok(Ok(Self { user, span, tally: history.tally(span)? }))
+            Ok(Ok(Self { standing, span, tally: calendar.tally(span)? }))
         });
         Ok(range??)
     }
@@ -127,7 +127,11 @@ object!(
     impl SignRange {
         /// Unique and stable, for client caches.
         fn id(&self, execution: &mut Execution) -> ID {
-            self.user.id_of(execution, "range", &[&self.span.from.ascii(), &self.span.to.ascii()])
+            self.standing.id_of(
+                execution,
+                "range",
+                &[&self.span.from.ascii(), &self.span.to.ascii()],
+            )
         }
 
         /// Its first day.
@@ -162,7 +166,7 @@ object!(
 
         /// Every day of the range, in order.
         fn days(&self, execution: &mut Execution) -> Step<Vec<SignDay>> {
-            SignDay::list(self.user, execution, self.span)
+            SignDay::list(self.standing, execution, self.span)
         }
     }
 );

@@ -1,23 +1,30 @@
 use async_graphql::Enum;
 
 use super::{
-    calendar::SignMonth, rewards::Milestone, scalars::Date, user::User, wallet::WalletChange,
+    calendar::SignMonth, rewards::Milestone, scalars::Date, standing::Standing, user::User,
+    wallet::WalletChange,
 };
 use crate::{
-    domain::{self, CheckIn},
+    domain::writes::{self, CheckIn},
     graphql::engine::{Step, enum_output, object},
 };
 
-/// How a check-in ended. A refusal pays nothing.
+/// How a check-in ended. Refusals pay nothing, and are checked in the order BLOCKED, NOT_OPEN, DATE_NOT_ALLOWED, ALREADY_CHECKED_IN.
 #[derive(Clone, Copy, PartialEq, Eq, Enum)]
-#[graphql(remote = "domain::CheckInStatus")]
+#[graphql(remote = "writes::CheckInStatus")]
 pub enum CheckInStatus {
     /// The day is now signed and paid.
     CheckedIn,
     /// The day was signed already.
     AlreadyCheckedIn,
-    /// The token may not name this date. It is checked first.
+    /// The token may not name this date, or the day has been revoked.
     DateNotAllowed,
+    /// The amount is kept, and the day's goal is not reached yet.
+    InProgress,
+    /// The date is outside the programme's, or the programme is archived.
+    NotOpen,
+    /// The user is blocked.
+    Blocked,
 }
 
 enum_output!(CheckInStatus);
@@ -26,7 +33,7 @@ enum_output!(CheckInStatus);
 pub struct CheckInPayload {
     pub outcome: CheckIn,
     pub replayed: bool,
-    pub user: User,
+    pub standing: Standing,
 }
 
 object!(
@@ -64,12 +71,17 @@ object!(
 
         /// The user, after the write.
         fn user(&self) -> Option<User> {
-            Some(self.user)
+            Some(self.standing.user)
+        }
+
+        /// The user in the programme, after the write.
+        fn standing(&self) -> Option<Standing> {
+            Some(self.standing)
         }
 
         /// The month that date is in.
         fn sign_month(&self, execution: &mut Execution) -> Step<Option<SignMonth>> {
-            SignMonth::of(self.user, execution, Some(self.outcome.date.month())).map(Some)
+            SignMonth::of(self.standing, execution, Some(self.outcome.date.month())).map(Some)
         }
     }
 );

@@ -1,8 +1,8 @@
 use async_graphql::{Enum, ID};
 
-use super::{scalars::Date, user::User};
+use super::{scalars::Date, standing::Standing};
 use crate::{
-    domain::{self, Day, Span},
+    domain::{self, Day, Span, writes},
     graphql::engine::{Execution, Step, enum_output, object},
 };
 
@@ -22,20 +22,45 @@ pub enum DayStatus {
     Open,
     /// After today.
     Future,
+    /// Unsigned and over, and excused. It keeps a streak alive and costs no freeze.
+    Excused,
+    /// Signed once, and taken back. It breaks a streak, and never pays again.
+    Revoked,
+    /// Outside the programme's dates.
+    Closed,
+    /// In a month that pruning has dropped.
+    Pruned,
 }
 
 enum_output!(DayStatus);
 
+/// Why a day is excused. A day with several reasons has the first.
+#[derive(Clone, Copy, PartialEq, Eq, Enum)]
+#[graphql(remote = "domain::ExcuseKind")]
+pub enum ExcuseKind {
+    /// One of the programme's rest weekdays.
+    RestDay,
+    /// A holiday or an outage, excused for everyone.
+    Everyone,
+    /// Within one of the user's pauses.
+    Pause,
+    /// Skipped or cut short by a change of zone.
+    Travel,
+}
+
+enum_output!(ExcuseKind);
+
 pub struct SignDay {
-    user: User,
+    standing: Standing,
     date: Day,
     status: DayStatus,
 }
 
 impl SignDay {
-    pub fn list(user: User, execution: &mut Execution, span: Span) -> Step<Vec<Self>> {
-        execution.ask(user.0, None, |history, _| {
-            history.days(span, |date, status| Self { user, date, status: status.into() })
+    pub fn list(standing: Standing, execution: &mut Execution, span: Span) -> Step<Vec<Self>> {
+        standing.ask(execution, None, |user| {
+            let calendar = user.calendar_through(span.to.month())?;
+            calendar.days(span, |date, status| Self { standing, date, status: status.into() })
         })
     }
 }
@@ -45,7 +70,7 @@ object!(
     impl SignDay {
         /// Unique and stable, and the same in a month as in a range.
         fn id(&self, execution: &mut Execution) -> ID {
-            self.user.id_of(execution, "day", &[&self.date.ascii()])
+            self.standing.id_of(execution, "day", &[&self.date.ascii()])
         }
 
         /// Which day it is.
@@ -78,8 +103,19 @@ object!(
             if self.status != DayStatus::Missed {
                 return Ok(false);
             }
-            execution
-                .ask(self.user.0, None, |history, policy| history.can_make_up(policy, self.date))
+            self.standing.ask(execution, None, |user| {
+                writes::can_make_up(user.calendar_through(self.date.month())?, self.date)
+            })
+        }
+
+        /// Why an unsigned day is excused, on today and later days too.
+        fn excuse(&self, execution: &mut Execution) -> Step<Option<ExcuseKind>> {
+            if !matches!(self.status, DayStatus::Excused | DayStatus::Open | DayStatus::Future) {
+                return Ok(None);
+            }
+            self.standing.ask(execution, None, |user| {
+                Ok(user.stored_calendar().excuse_on(self.date).map(Into::into))
+            })
         }
     }
 );

@@ -8,53 +8,9 @@ use super::{
 };
 use crate::{
     domain,
-    graphql::engine::{Input, enum_output, object},
-    service::{Consumer, EventPage, LoggedEvent, Worker},
+    graphql::engine::{Input, enum_input, enum_output, object},
+    service::{EventPage, LoggedEvent, Worker},
 };
-
-#[derive(Clone)]
-pub struct EventConsumer(pub Consumer);
-
-object!(
-    /// A reader of events, with a place of its own in them.
-    impl EventConsumer {
-        /// The name that it was created with.
-        fn name(&self) -> String {
-            self.0.name.clone()
-        }
-
-        /// How many events it has not acknowledged.
-        fn pending(&self) -> i32 {
-            self.0.pending.try_into().unwrap_or(i32::MAX)
-        }
-    }
-);
-
-#[derive(Clone)]
-pub struct EventConsumerPayload(pub Consumer);
-
-object!(
-    /// The result of createEventConsumer or acknowledgeEvents.
-    impl EventConsumerPayload {
-        /// The consumer, after the write.
-        fn consumer(&self) -> Option<EventConsumer> {
-            Some(EventConsumer(self.0.clone()))
-        }
-    }
-);
-
-#[derive(Clone)]
-pub struct DeleteEventConsumerPayload(pub String);
-
-object!(
-    /// The result of deleteEventConsumer.
-    impl DeleteEventConsumerPayload {
-        /// The name of the consumer that is gone.
-        fn name(&self) -> String {
-            self.0.clone()
-        }
-    }
-);
 
 /// Splits a consumer's events among parallel workers. One user's events always go to one worker.
 #[derive(Clone, InputObject)]
@@ -73,8 +29,7 @@ impl From<WorkerInput> for Worker {
     }
 }
 
-#[derive(Clone)]
-pub struct SignEventPage(pub EventPage);
+pub struct SignEventPage(pub Arc<EventPage>);
 
 object!(
     /// Events to handle. The same ones come again until they are acknowledged.
@@ -104,20 +59,37 @@ pub enum SignEventKind {
     CheckedIn,
     /// A missed day was mended.
     MadeUp,
-    /// A freeze covered a day. It is stored with the user's next change.
+    /// A freeze covered a day. It is stored with the user's next change or, with notices on, when the day ends.
     FreezeUsed,
     /// A service changed the wallet.
     WalletAdjusted,
     /// The user was erased, and lost the whole wallet.
     UserErased,
+    /// A frozen day was signed or excused, which freed its freeze.
+    FreezeReturned,
+    /// A signed day was revoked, and its reward taken back.
+    CheckInRevoked,
+    /// A live streak ends with this day unless the user checks in. It is never in the ledger.
+    StreakAtRisk,
+    /// The end of a day broke a live streak. It is never in the ledger.
+    StreakEnded,
+    /// A zone, tier, board name, block, listing or pause changed. It is only in the ledger.
+    SettingsChanged,
 }
 
 enum_output!(SignEventKind);
+enum_input!(SignEventKind);
+
+impl SignEventKind {
+    pub fn all_of(kinds: Option<Vec<Self>>) -> Option<Vec<domain::EventKind>> {
+        kinds.map(|kinds| kinds.into_iter().map(Into::into).collect())
+    }
+}
 
 pub struct SignEvent(Arc<LoggedEvent>);
 
 object!(
-    /// One line of the ledger: a user's changes add up to what their wallet has gained.
+    /// Something that happened to a user. A user's changes add up to what their wallet has gained.
     impl SignEvent {
         /// The same on every delivery.
         fn id(&self) -> ID {
@@ -126,7 +98,7 @@ object!(
 
         /// What happened.
         fn kind(&self) -> SignEventKind {
-            self.0.event.kind.into()
+            self.0.kind.into()
         }
 
         /// To whom it happened.
@@ -139,19 +111,34 @@ object!(
             DateTime(self.0.at)
         }
 
-        /// The day that was signed, made up or frozen.
+        /// The key of its programme; null where none is concerned.
+        fn programme(&self) -> Option<String> {
+            self.0.programme.as_deref().map(str::to_owned)
+        }
+
+        /// The day that was signed, made up, frozen, freed, revoked, at risk or missed.
         fn date(&self) -> Option<Date> {
-            self.0.event.date.map(Date)
+            self.0.date.map(Date)
         }
 
-        /// The reward streak that ends on date, after a CHECKED_IN or MADE_UP.
+        /// Of a CHECKED_IN or MADE_UP: the day's place in its streak or total, before the ladder repeats or holds.
         fn streak(&self) -> Option<i32> {
-            self.0.event.streak.map(|streak| streak as i32)
+            self.0.place.map(|streak| streak as i32)
         }
 
-        /// The keys of the milestones that it reached.
+        /// Of a CHECKED_IN or MADE_UP: its place on the ladder, after repeating or holding.
+        fn rung(&self) -> Option<i32> {
+            self.0.rung.map(|rung| rung as i32)
+        }
+
+        /// Of a STREAK_AT_RISK or STREAK_ENDED.
+        fn streak_length(&self) -> Option<i32> {
+            self.0.streak_length.map(|length| length as i32)
+        }
+
+        /// The keys of the milestones that it reached, or that a revoked day had.
         fn milestone_keys(&self) -> Vec<String> {
-            self.0.event.milestone_keys.clone()
+            self.0.milestone_keys.clone()
         }
 
         /// The reason that the mutation gave.
@@ -166,7 +153,7 @@ object!(
 
         /// What the wallet really gained or lost.
         fn change(&self) -> WalletChange {
-            WalletChange(self.0.event.change)
+            WalletChange(self.0.change)
         }
     }
 );

@@ -1,16 +1,17 @@
 use async_graphql::Enum;
 
 use super::{
-    calendar::SignMonth, rewards::Milestone, scalars::Date, user::User, wallet::WalletChange,
+    calendar::SignMonth, rewards::Milestone, scalars::Date, standing::Standing, user::User,
+    wallet::WalletChange,
 };
 use crate::{
-    domain::{self, MakeUp},
+    domain::writes::{self, MakeUp},
     graphql::engine::{Step, enum_output, object},
 };
 
-/// How a make-up ended. Refusals cost nothing, and are checked in this order.
+/// How a make-up ended. Refusals cost nothing, and are checked in this order, with BLOCKED first.
 #[derive(Clone, Copy, PartialEq, Eq, Enum)]
-#[graphql(remote = "domain::MakeUpStatus")]
+#[graphql(remote = "writes::MakeUpStatus")]
 pub enum MakeUpStatus {
     /// The day now counts as signed.
     MadeUp,
@@ -20,8 +21,10 @@ pub enum MakeUpStatus {
     DateNotAllowed,
     /// The day's month has had all its make-ups.
     MonthlyLimitReached,
-    /// The wallet has no card, and not the price in points.
+    /// The wallet has no card, and not the price in points, or the price is above maxPoints.
     CannotPay,
+    /// The user is blocked.
+    Blocked,
 }
 
 enum_output!(MakeUpStatus);
@@ -30,7 +33,7 @@ enum_output!(MakeUpStatus);
 pub struct MakeUpPayload {
     pub outcome: MakeUp,
     pub replayed: bool,
-    pub user: User,
+    pub standing: Standing,
 }
 
 object!(
@@ -78,12 +81,17 @@ object!(
 
         /// The user, after the write.
         fn user(&self) -> Option<User> {
-            Some(self.user)
+            Some(self.standing.user)
+        }
+
+        /// The user in the programme, after the write.
+        fn standing(&self) -> Option<Standing> {
+            Some(self.standing)
         }
 
         /// The month that date is in.
         fn sign_month(&self, execution: &mut Execution) -> Step<Option<SignMonth>> {
-            SignMonth::of(self.user, execution, Some(self.outcome.date.month())).map(Some)
+            SignMonth::of(self.standing, execution, Some(self.outcome.date.month())).map(Some)
         }
     }
 );

@@ -1,12 +1,20 @@
 use async_graphql::{Any, ID};
 
 use super::{
-    events::{EventConsumer, SignEventPage, WorkerInput},
+    consumers::EventConsumer,
+    events::{SignEventPage, WorkerInput},
     federation::{Entity, Subgraph, is_standalone, is_subgraph},
+    programme::Programme,
+    programme_edits::ProgrammePreview,
     rewards::RewardPolicy,
+    scalars::Json,
     user::User,
 };
-use crate::graphql::engine::{Resolved, Step, object};
+use crate::{
+    domain::ProgrammeId,
+    graphql::engine::{Resolved, Step, object},
+    service::{Scope, Worker},
+};
 
 pub struct Query;
 
@@ -40,9 +48,42 @@ object!(
             Some(ids.iter().map(|id| Resolved(User::find(execution, id).map(Some))).collect())
         }
 
-        /// What check-ins pay and what make-ups cost.
+        /// What the default programme's check-ins pay, and what its make-ups cost.
         fn reward_policy(&self) -> RewardPolicy {
-            RewardPolicy
+            RewardPolicy(ProgrammeId::DEFAULT)
+        }
+
+        /// Null if there is none.
+        fn programme(
+            &self,
+            execution: &mut Execution,
+            #[graphql(desc = "The programme's key.", default = "default")] key: String,
+        ) -> Option<Programme> {
+            execution.catalogue.find(&key).map(|programme| Programme(programme.id))
+        }
+
+        /// By key. Archived ones, and those not open yet, only for a scoped token.
+        fn programmes(&self, execution: &mut Execution) -> Vec<Programme> {
+            let (call, first_new) = (&execution.call, execution.call.now.first_new_date());
+            let shown = execution.catalogue.sorted(|programme| {
+                let definition = &programme.definition;
+                call.has(Scope::Read)
+                    || (!definition.archived && definition.open_dates().from < first_new)
+            });
+            shown.into_iter().map(Programme).collect()
+        }
+
+        /// Admin. Checks a definition as a save would, and saves nothing.
+        fn preview_programme(
+            &self,
+            execution: &mut Execution,
+            #[graphql(desc = "The programme's key.")] key: String,
+            #[graphql(desc = "Its settings.")] definition: Json,
+            #[graphql(desc = "How many days to work out, from 1 to 1,000.", default = 31)]
+            days: i32,
+        ) -> Step<Option<ProgrammePreview>> {
+            let programme = execution.call.preview_programme(&key, &definition.0)?;
+            ProgrammePreview::of(&programme, days, &execution.call.now).map(Some)
         }
 
         /// Service only. Events that this consumer has not acknowledged, each user's oldest first.
@@ -54,18 +95,19 @@ object!(
             first: i32,
             #[graphql(desc = "Left out, one worker gets all events.")] worker: Option<WorkerInput>,
         ) -> Step<Option<SignEventPage>> {
-            execution.perform(|call| async move {
-                Ok(Some(SignEventPage(
-                    call.events(&consumer, first, worker.map(Into::into)).await?,
-                )))
-            })
+            let worker = worker.map(Worker::from);
+            let question = ("events", consumer.clone(), first, worker);
+            let page = execution.look_up(&question, 0, |call, _| async move {
+                call.events(&consumer, first, worker).await
+            });
+            Ok(Some(SignEventPage(page?)))
         }
 
-        /// Service only. Every consumer, by name.
+        /// Admin. Every consumer, by name.
         fn event_consumers(&self, execution: &mut Execution) -> Step<Option<Vec<EventConsumer>>> {
-            execution.perform(|call| async move {
-                Ok(Some(call.consumers().await?.into_iter().map(EventConsumer).collect()))
-            })
+            let consumers = execution
+                .look_up(&"consumers", 0, |call, _| async move { call.consumers().await })?;
+            Ok(Some(consumers.iter().cloned().map(EventConsumer).collect()))
         }
 
         /// Up to 1,000 users, for a gateway. One that the token may not read is null.

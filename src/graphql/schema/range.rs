@@ -1,3 +1,4 @@
+use super::scalars::Date;
 use crate::domain::{Day, Invalid, Span};
 
 /// The arguments of signRange, whose defaults serve both the field and the estimate of its cost.
@@ -9,6 +10,10 @@ pub struct RangeArguments {
 }
 
 impl RangeArguments {
+    pub fn new(from: Option<Date>, to: Option<Date>, last_days: Option<i32>) -> Self {
+        Self { from: from.map(|from| from.0), to: to.map(|to| to.0), last_days }
+    }
+
     pub fn end(self, today: Day) -> Day {
         self.to.unwrap_or(today)
     }

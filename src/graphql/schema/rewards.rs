@@ -1,18 +1,28 @@
 use async_graphql::Enum;
 
 use crate::{
-    domain::{self, Invalid},
-    graphql::engine::{Step, enum_output, object},
+    domain::{self, Definition, Invalid, ProgrammeId, writes},
+    graphql::engine::{Execution, Step, enum_output, object},
 };
 
-pub struct Reward(pub domain::Reward);
+pub struct Reward(pub writes::Reward);
 
 object!(
     /// What a check-in would pay.
     impl Reward {
-        /// The reward streak that it reaches: its place on the ladder, from 1.
+        /// The day's place in its streak or total, from 1, before the ladder repeats or holds.
         fn streak(&self) -> i32 {
-            self.0.streak as i32
+            self.0.place as i32
+        }
+
+        /// Its place on the ladder, from 1, after repeating or holding.
+        fn rung(&self) -> i32 {
+            self.0.rung as i32
+        }
+
+        /// The keys of the boosts that are in its points.
+        fn boosts(&self) -> Vec<String> {
+            self.0.boosts.clone()
         }
 
         /// The day's points plus the milestones' points.
@@ -31,7 +41,7 @@ object!(
 #[derive(Clone, Copy, PartialEq, Eq, Enum)]
 #[graphql(remote = "domain::MilestoneKind")]
 pub enum MilestoneKind {
-    /// Days in a row, across months.
+    /// Days in a row across months or, in a weekly programme, weeks.
     Streak,
     /// Days in a row within a month, once a month.
     MonthStreak,
@@ -39,6 +49,8 @@ pub enum MilestoneKind {
     MonthCount,
     /// Every day of a month.
     FullMonth,
+    /// Signed days since the programme began, once ever.
+    Total,
 }
 
 enum_output!(MilestoneKind);
@@ -91,7 +103,13 @@ object!(
     }
 );
 
-pub struct RewardPolicy;
+pub struct RewardPolicy(pub ProgrammeId);
+
+impl RewardPolicy {
+    fn of<'a>(&self, execution: &'a Execution) -> &'a Definition {
+        &execution.programme(self.0).definition
+    }
+}
 
 object!(
     /// What check-ins pay and what make-ups cost.
@@ -104,42 +122,42 @@ object!(
         ) -> Step<Vec<i32>> {
             let days =
                 u32::try_from(first).map_err(|_| Invalid("first must not be negative".into()))?;
-            Ok((1..=days).map(|streak| execution.policy().rewards.points_for(streak)).collect())
+            Ok((1..=days).map(|streak| self.of(execution).rewards.points_for(streak)).collect())
         }
 
         /// How many days the ladder takes to start again; null if it never does.
         fn repeats_after(&self, execution: &mut Execution) -> Option<i32> {
-            execution.policy().rewards.repeats_after().map(|days| days as i32)
+            self.of(execution).rewards.repeats_after().map(|days| days as i32)
         }
 
         /// Whether the ladder starts again on the 1st of each month.
         fn resets_monthly(&self, execution: &mut Execution) -> bool {
-            execution.policy().rewards.resets_monthly()
+            self.of(execution).rewards.resets_monthly()
         }
 
         /// Every milestone.
         fn milestones(&self, execution: &mut Execution) -> Vec<Milestone> {
-            Milestone::list(&execution.policy().rewards.milestones)
+            Milestone::list(&self.of(execution).rewards.milestones)
         }
 
         /// The most freezes that a user can hold.
         fn max_freezes(&self, execution: &mut Execution) -> i32 {
-            execution.policy().freezes.max
+            execution.programme(self.0).max_freezes()
         }
 
         /// How many days back a make-up can reach.
         fn make_up_window_days(&self, execution: &mut Execution) -> i32 {
-            execution.policy().make_up.window_days
+            self.of(execution).make_up.window_days
         }
 
         /// How many days of one calendar month can be made up.
         fn make_ups_per_month(&self, execution: &mut Execution) -> i32 {
-            execution.policy().make_up.per_month
+            self.of(execution).make_up.per_month
         }
 
         /// The points that a make-up costs a user with no card; null if only cards pay.
         fn make_up_price(&self, execution: &mut Execution) -> Option<i32> {
-            execution.policy().make_up.price
+            self.of(execution).make_up.price
         }
     }
 );

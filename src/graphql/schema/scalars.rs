@@ -116,7 +116,6 @@ impl Output for DateTime {
 }
 
 #[derive(Clone)]
-#[allow(dead_code, reason = "no field of the API has this type yet")]
 pub struct Json(pub serde_json::Value);
 
 /// The keys and values of a programme's TOML tables, as an object. Dates are text.

@@ -2,14 +2,19 @@ use async_graphql::ID;
 
 use super::{
     calendar::{SignMonth, SignRange},
+    events::SignEventKind,
+    ledger::LedgerPage,
+    range::RangeArguments,
     rewards::Reward,
     scalars::{Date, DateTime, YearMonth},
+    standing::Standing,
+    streak::Streak,
     wallet::Wallet,
 };
 use crate::{
-    domain::Run,
+    domain::{ProgrammeId, UserId},
     graphql::engine::{Execution, Step, object},
-    service::{Handle, Result},
+    service::{Handle, LedgerQuery, Result},
 };
 
 #[derive(Clone, Copy)]
@@ -20,49 +25,46 @@ impl User {
         Ok(Self(execution.histories.handle(execution.call.user_to_read(id)?)))
     }
 
-    /// The id of something under the user. The user's own id comes last, since it is free text.
-    pub fn id_of(self, execution: &Execution, kind: &str, dates: &[&[u8]]) -> ID {
-        let user = execution.histories.user(self.0).as_str();
-        let mut id = String::with_capacity(32 + user.len());
-        id.push_str(kind);
-        for date in dates {
-            id.push(':');
-            id.push_str(str::from_utf8(date).unwrap_or_default());
-        }
-        id.push(':');
-        id.push_str(user);
-        ID(id)
+    pub fn user_id(self, execution: &Execution) -> &UserId {
+        execution.histories.user(self.0)
+    }
+
+    pub fn in_default(self) -> Standing {
+        Standing { user: self, programme: ProgrammeId::DEFAULT }
+    }
+
+    pub fn in_programme(self, execution: &Execution, key: &str) -> Result<Standing> {
+        Ok(Standing { user: self, programme: execution.catalogue.named(key)?.id })
     }
 }
 
 object!(
-    /// Someone who checks in.
+    /// Someone who checks in. Their days and streak here are the default programme's.
     impl User {
         /// The id, exactly as it was given.
         fn id(&self, execution: &mut Execution) -> ID {
-            execution.histories.user(self.0).as_str().into()
+            self.user_id(execution).as_str().into()
         }
 
         /// The IANA zone that the user's days follow.
         fn time_zone(&self, execution: &mut Execution) -> Step<String> {
-            let own =
-                execution.ask(self.0, None, |history, _| Ok(history.account().zone.clone()))?;
+            let own = execution.ask(self.0, |history| history.profile.zone.clone())?;
             Ok(own.as_ref().unwrap_or(&execution.call.now.rule.zone).name().to_owned())
         }
 
         /// False while timeZone is the server's.
         fn has_time_zone(&self, execution: &mut Execution) -> Step<bool> {
-            execution.ask(self.0, None, |history, _| Ok(history.account().zone.is_some()))
+            execution.ask(self.0, |history| history.profile.zone.is_some())
         }
 
         /// The user's current date.
         fn today(&self, execution: &mut Execution) -> Step<Date> {
-            execution.ask(self.0, None, |history, _| Ok(Date(history.today().date)))
+            execution.ask(self.0, |history| Date(history.today.date))
         }
 
         /// When today ends.
         fn next_day_starts_at(&self, execution: &mut Execution) -> Step<DateTime> {
-            execution.ask(self.0, None, |history, _| Ok(DateTime(history.today().ends_at)))
+            execution.ask(self.0, |history| DateTime(history.today.ends_at))
         }
 
         /// Whether the day is signed or made up.
@@ -71,10 +73,7 @@ object!(
             execution: &mut Execution,
             #[graphql(desc = "Defaults to today.")] date: Option<Date>,
         ) -> Step<bool> {
-            let month = date.map_or(execution.this_month(), |date| date.0.month());
-            execution.ask(self.0, Some((month, month)), |history, _| {
-                history.is_signed(date.map_or(history.today().date, |date| date.0))
-            })
+            self.in_default().is_signed(execution, date)
         }
 
         /// One month's calendar and figures.
@@ -83,7 +82,7 @@ object!(
             execution: &mut Execution,
             #[graphql(desc = "Defaults to the user's current month.")] month: Option<YearMonth>,
         ) -> Step<SignMonth> {
-            SignMonth::of(*self, execution, month.map(|month| month.0))
+            SignMonth::of(self.in_default(), execution, month.map(|month| month.0))
         }
 
         /// The calendar and figures of any stretch of days, both ends included.
@@ -96,15 +95,12 @@ object!(
                 i32,
             >,
         ) -> Step<SignRange> {
-            SignRange::of(*self, execution, from.map(|from| from.0), to.map(|to| to.0), last_days)
+            SignRange::of(self.in_default(), execution, RangeArguments::new(from, to, last_days))
         }
 
         /// The live streak, across months and years.
         fn streak(&self, execution: &mut Execution) -> Step<Streak> {
-            let month = execution.this_month();
-            let run = execution
-                .ask(self.0, Some((month.plus(-1), month)), |history, _| history.streak())?;
-            Ok(Streak { user: *self, run })
+            Streak::of(self.in_default(), execution)
         }
 
         /// What the user holds.
@@ -114,40 +110,60 @@ object!(
 
         /// What the next check-in pays: today's, or tomorrow's once today is signed.
         fn next_reward(&self, execution: &mut Execution) -> Step<Reward> {
-            let likely = execution.policy().rewards.months_for(execution.this_month());
-            execution.ask(self.0, Some(likely), |history, policy| {
-                history.next_reward(policy).map(Reward)
-            })
-        }
-    }
-);
-
-pub struct Streak {
-    user: User,
-    run: Run,
-}
-
-object!(
-    /// Signed days in a row, up to today or, while today is unsigned, yesterday.
-    impl Streak {
-        /// Unique and stable, for client caches.
-        fn id(&self, execution: &mut Execution) -> ID {
-            self.user.id_of(execution, "streak", &[])
+            self.in_default().reward_to_come(execution)
         }
 
-        /// Its signed days. A frozen day keeps a streak alive and adds nothing.
-        fn length(&self) -> i32 {
-            self.run.length as i32
+        /// The user in one programme. Null, with BAD_USER_INPUT, for an unknown one.
+        fn standing(
+            &self,
+            execution: &mut Execution,
+            #[graphql(desc = "The programme's key.", default = "default")] programme: String,
+        ) -> Step<Option<Standing>> {
+            Ok(Some(self.in_programme(execution, &programme)?))
         }
 
-        /// Its first signed day; null with no live streak.
-        fn start_date(&self) -> Option<Date> {
-            self.run.first_signed.map(Date)
+        /// In each programme that is open on the user's today, by key.
+        fn standings(&self, execution: &mut Execution) -> Step<Vec<Standing>> {
+            let today = execution.ask(self.0, |history| history.today.date)?;
+            let open = execution.catalogue.sorted(|programme| programme.is_open_on(today));
+            Ok(open.into_iter().map(|programme| Standing { user: *self, programme }).collect())
         }
 
-        /// Its last signed day; null with no live streak.
-        fn end_date(&self) -> Option<Date> {
-            self.run.last_signed.map(Date)
+        /// What boosts know the user by.
+        fn tier(&self, execution: &mut Execution) -> Step<Option<String>> {
+            execution.ask(self.0, |history| history.profile.tier.clone())
+        }
+
+        /// What boards show, up to 64 bytes.
+        fn board_name(&self, execution: &mut Execution) -> Step<Option<String>> {
+            execution.ask(self.0, |history| history.profile.board_name.clone())
+        }
+
+        /// A blocked user cannot check in or make up, is on no board, and gets no notices.
+        fn blocked(&self, execution: &mut Execution) -> Step<bool> {
+            execution.ask(self.0, |history| history.profile.is_blocked)
+        }
+
+        /// Whether the user is willing to be on boards.
+        fn listed(&self, execution: &mut Execution) -> Step<bool> {
+            execution.ask(self.0, |history| !history.profile.is_unlisted)
+        }
+
+        /// What has happened to the user, newest first.
+        fn ledger(
+            &self,
+            execution: &mut Execution,
+            #[graphql(desc = "The most entries to give, from 1 to 1,000.", default = 20)]
+            first: i32,
+            #[graphql(desc = "The cursor of the page before.")] after: Option<String>,
+            #[graphql(desc = "Only entries of these kinds.")] kinds: Option<Vec<SignEventKind>>,
+            #[graphql(desc = "Only entries of the programme with this key.")] programme: Option<
+                String,
+            >,
+        ) -> Step<Option<LedgerPage>> {
+            let (user, kinds) = (self.user_id(execution).clone(), SignEventKind::all_of(kinds));
+            LedgerPage::of(execution, LedgerQuery { user, first, after, kinds, programme })
+                .map(Some)
         }
     }
 );

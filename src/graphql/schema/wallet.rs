@@ -13,22 +13,22 @@ object!(
     impl Wallet {
         /// Unique and stable, for client caches.
         fn id(&self, execution: &mut Execution) -> ID {
-            self.0.id_of(execution, "wallet", &[])
+            self.0.in_default().id_of(execution, "wallet", &[])
         }
 
-        /// Earned by checking in.
+        /// Earned by checking in, in any programme. A revocation can take them below zero.
         fn points(&self, execution: &mut Execution) -> Step<i32> {
-            execution.ask(self.0.0, None, |history, _| Ok(history.account().wallet.points))
+            execution.ask(self.0.0, |history| history.profile.points)
         }
 
-        /// Each covers one missed day of a live streak, by itself.
+        /// The default programme's. Each covers one missed day of a live streak, by itself.
         fn freezes(&self, execution: &mut Execution) -> Step<i32> {
-            execution.ask(self.0.0, None, |history, _| Ok(history.wallet()?.freezes))
+            self.0.in_default().freezes_held(execution)
         }
 
         /// Each pays for one make-up.
         fn make_up_cards(&self, execution: &mut Execution) -> Step<i32> {
-            execution.ask(self.0.0, None, |history, _| Ok(history.account().wallet.make_up_cards))
+            execution.ask(self.0.0, |history| history.profile.make_up_cards)
         }
     }
 );
@@ -43,7 +43,7 @@ object!(
             self.0.points
         }
 
-        /// The change in freezes.
+        /// The change in the freezes of its programme.
         fn freezes(&self) -> i32 {
             self.0.freezes
         }

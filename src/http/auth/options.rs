@@ -21,6 +21,7 @@ pub struct AuthOptions {
     pub(super) audience: Vec<String>,
     pub(super) audience_claim: String,
     pub(super) jwks_refresh_seconds: NonZeroU32,
+    pub users_set_zone: bool,
 }
 
 impl Default for AuthOptions {
@@ -34,6 +35,7 @@ impl Default for AuthOptions {
             audience: Vec::new(),
             audience_claim: "aud".into(),
             jwks_refresh_seconds: const { NonZeroU32::new(300).unwrap() },
+            users_set_zone: true,
         }
     }
 }

@@ -57,7 +57,8 @@ impl Call {
         };
 
         let has_key = idempotency_key.is_some();
-        let further = Some((target.other_programme(), at, amount)).filter(|&all| all != (None, None, 1));
+        let further =
+            Some((target.other_programme(), at, amount)).filter(|&all| all != (None, None, 1));
         let retry = Retry::of(self, b'c', idempotency_key, &date, further)?;
         let write = self.write_in(user, &target.programme, likely_date.month(), None);
         self.write(write.with_retry(retry), |facts| {
@@ -84,7 +85,8 @@ impl Call {
             return Err(Invalid("maxPoints must not be negative".into()).into());
         }
 
-        let further = Some((target.other_programme(), max_points)).filter(|&all| all != (None, None));
+        let further =
+            Some((target.other_programme(), max_points)).filter(|&all| all != (None, None));
         let retry = Retry::of(self, b'm', idempotency_key, &(date, free, &reason), further)?;
         let write = self.write_in(user, &target.programme, date.month(), reason);
         self.write(write.with_retry(retry), |facts| {
@@ -124,8 +126,9 @@ impl Call {
         self.require(Scope::Service, "a check-in towards a goal")?;
         if !has_key {
             let key = &programme.key;
-            return Err(Code::BadUserInput
-                .because(format!("programme {key} has a goal, so a check-in needs an idempotencyKey")));
+            return Err(Code::BadUserInput.because(format!(
+                "programme {key} has a goal, so a check-in needs an idempotencyKey"
+            )));
         }
         Ok(())
     }

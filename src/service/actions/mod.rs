@@ -7,6 +7,8 @@ mod days;
 mod revoke;
 mod settings;
 
+use compact_str::CompactString;
+
 pub use self::{
     days::{CheckInCall, MakeUpCall, PauseCall},
     revoke::RevokeCall,
@@ -21,7 +23,7 @@ const MAX_REASON_BYTES: usize = 1_024;
 #[derive(Clone)]
 pub struct Target {
     pub user_id: Option<String>,
-    pub programme: String,
+    pub programme: CompactString,
 }
 
 impl Target {
@@ -33,7 +35,13 @@ impl Target {
 
 impl Call {
     /// A write that starts by loading what one for a day of this month is likely to need.
-    fn write_in<T>(&self, user: UserId, key: &str, month: Month, reason: Option<String>) -> Write<T> {
+    fn write_in<T>(
+        &self,
+        user: UserId,
+        key: &str,
+        month: Month,
+        reason: Option<String>,
+    ) -> Write<T> {
         let likely = self.service.catalogue().find(key).map(|programme| {
             let (first, last) = programme.months_for(month);
             Need::of(programme.id, first, last)
@@ -44,7 +52,9 @@ impl Call {
 
 fn check_reason(reason: Option<&str>) -> Result<()> {
     if reason.is_some_and(|reason| reason.len() > MAX_REASON_BYTES) {
-        return Err(Code::LimitExceeded.because(format!("reason is longer than {MAX_REASON_BYTES} bytes")));
+        return Err(
+            Code::LimitExceeded.because(format!("reason is longer than {MAX_REASON_BYTES} bytes"))
+        );
     }
     Ok(())
 }

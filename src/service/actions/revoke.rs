@@ -1,6 +1,9 @@
 //! Revoking days, for which the ledger is searched for what each one paid.
 
-use std::{collections::BTreeMap, sync::atomic::{AtomicBool, Ordering}};
+use std::{
+    collections::BTreeMap,
+    sync::atomic::{AtomicBool, Ordering},
+};
 
 use super::{Target, check_required_reason};
 use crate::{
@@ -50,7 +53,12 @@ impl Call {
             self.search_ledger(&user, id, span, &mut findings).await?;
             let arguments = (&target.programme, span.from, span.to, &reason);
             let retry = Retry::of(self, b'r', idempotency_key.clone(), &arguments, None::<()>)?;
-            let write = self.write_in(user.clone(), &target.programme, span.to.month(), Some(reason.clone()));
+            let write = self.write_in(
+                user.clone(),
+                &target.programme,
+                span.to.month(),
+                Some(reason.clone()),
+            );
             let has_grown = AtomicBool::new(false);
             let written = self
                 .write(write.with_retry(retry), |facts| {
@@ -85,7 +93,8 @@ impl Call {
         let (earliest, end) = (span.from.shifted(-DAYS_OF_LEEWAY), reader.end());
         let mut newest: BTreeMap<Day, Option<Payment>> = BTreeMap::new();
         while let Some((position, entry)) = reader.next().await? {
-            let is_done = newest.len() == span.length() as usize || entry.at.date_in_utc() < earliest;
+            let is_done =
+                newest.len() == span.length() as usize || entry.at.date_in_utc() < earliest;
             if is_done || position < findings.end {
                 break;
             }

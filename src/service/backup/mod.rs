@@ -6,6 +6,7 @@ mod restoring;
 
 use serde::{Deserialize, Serialize};
 
+pub use self::reading::SavedGroup;
 use super::{
     Result,
     stored::{self, ledger, receipt::Receipt},

@@ -23,7 +23,12 @@ pub struct SavedGroup {
 }
 
 impl Service {
-    pub async fn save_users(&self, users: Vec<Listed>, with_log_heads: bool, now: &Now) -> Result<SavedGroup> {
+    pub async fn save_users(
+        &self,
+        users: Vec<Listed>,
+        with_log_heads: bool,
+        now: &Now,
+    ) -> Result<SavedGroup> {
         let mut snapshots: Vec<Snapshot> = users.into_iter().map(whole).collect();
         for snapshot in snapshots.iter_mut().filter(|_| with_log_heads) {
             snapshot.want(Cell::LogHead);
@@ -73,7 +78,9 @@ impl Service {
             for (name, value) in page.records {
                 let is_newer = match place.shelf {
                     Shelf::Receipts => Receipt::decode(&value)?.0.revision > books.revision,
-                    Shelf::Ledger => chunk_number(&name).is_some_and(|number| number >= books.ledger.chunks),
+                    Shelf::Ledger => {
+                        chunk_number(&name).is_some_and(|number| number >= books.ledger.chunks)
+                    }
                     Shelf::Held => false,
                 };
                 if !is_newer {
@@ -123,7 +130,8 @@ impl Service {
 }
 
 fn saved_user(snapshot: &Snapshot) -> Result<SavedUser> {
-    let months = snapshot.loaded()?.default.months.loaded().iter().filter(|(_, days)| !days.is_empty());
+    let months =
+        snapshot.loaded()?.default.months.loaded().iter().filter(|(_, days)| !days.is_empty());
     let standing = |(cell, value): &(Cell, Option<Vec<u8>>)| match cell {
         Cell::Standing(id) => Some((*id, value.clone()?)),
         _ => None,

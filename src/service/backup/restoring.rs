@@ -42,22 +42,26 @@ impl Service {
             catalogue.pass = None;
             catalogue.counts = Counts::complete(catalogue.last_pass, horizon);
             let earlier = pruned_counts.iter().filter(|(id, ..)| *id == ProgrammeId::DEFAULT.0);
-            catalogue.counts.earlier = earlier.map(|&(_, month, _)| (month, catalogue.last_pass)).collect();
+            catalogue.counts.earlier =
+                earlier.map(|&(_, month, _)| (month, catalogue.last_pass)).collect();
             Ok(catalogue.last_pass)
         };
         let generation = self.keeper.edit(self.now().instant, None, replace).await?;
 
         let mut commits = Vec::new();
         for (id, bytes) in saved.iter().flat_map(|saved| &saved.versions) {
-            let name = names::version(ProgrammeId(*id), stored::catalogue::decode_version(bytes)?.version);
+            let name =
+                names::version(ProgrammeId(*id), stored::catalogue::decode_version(bytes)?.version);
             let edits = vec![Edit::unguarded(Cell::Shared(name), Action::Put(bytes.clone()))];
             commits.push(Commit { edits, ..self.commit_for(Owner::Partition(Partition::FIRST)) });
         }
         for (id, month, sums) in pruned_counts {
             let counters = names::counts(generation, ProgrammeId(*id), *month);
-            let addition = |&(field, amount)| Addition { counters: counters.clone(), field, amount };
+            let addition =
+                |&(field, amount)| Addition { counters: counters.clone(), field, amount };
             let additions = sums.iter().map(addition).collect();
-            commits.push(Commit { additions, ..self.commit_for(Owner::Partition(Partition::FIRST)) });
+            commits
+                .push(Commit { additions, ..self.commit_for(Owner::Partition(Partition::FIRST)) });
         }
         for commit in commits {
             self.store_all(vec![commit]).await?;
@@ -77,7 +81,12 @@ impl Service {
             let mut commit = self.commit_for(Owner::User(user.id));
             let mut count = |id, month: Month, days| {
                 if month >= first_counted {
-                    commit.additions.extend(catalogue.counts.changes(id, month, MonthBits::NONE, days));
+                    commit.additions.extend(catalogue.counts.changes(
+                        id,
+                        month,
+                        MonthBits::NONE,
+                        days,
+                    ));
                 }
             };
             let mut cells = Vec::from_iter(user.account.map(|account| (Cell::Account, account)));
@@ -91,7 +100,8 @@ impl Service {
                 }
                 cells.push((Cell::Standing(id), standing));
             }
-            let edit = |(cell, value)| Edit { cell, guard: Guard::Is(None), action: Action::Put(value) };
+            let edit =
+                |(cell, value)| Edit { cell, guard: Guard::Is(None), action: Action::Put(value) };
             commit.edits = cells.into_iter().map(edit).collect();
             commits.push(commit);
         }
@@ -115,7 +125,10 @@ impl Service {
                 }
             }
             for edits in edits.chunks(RECORDS_PER_COMMIT) {
-                commits.push(Commit { edits: edits.to_vec(), ..self.commit_for(Owner::User(user.clone())) });
+                commits.push(Commit {
+                    edits: edits.to_vec(),
+                    ..self.commit_for(Owner::User(user.clone()))
+                });
             }
         }
         for group in Self::in_groups(commits, |commit| commit.edits.len()) {
@@ -125,10 +138,16 @@ impl Service {
     }
 
     pub async fn restore_events(&self, partition: Partition, events: Vec<Vec<u8>>) -> Result<()> {
-        self.store_all(vec![Commit { events, ..self.commit_for(Owner::Partition(partition)) }]).await
+        self.store_all(vec![Commit { events, ..self.commit_for(Owner::Partition(partition)) }])
+            .await
     }
 
-    pub async fn restore_cursor(&self, consumer: &str, partition: Partition, position: u64) -> Result<()> {
+    pub async fn restore_cursor(
+        &self,
+        consumer: &str,
+        partition: Partition,
+        position: u64,
+    ) -> Result<()> {
         let movement = CursorMove::Advance { position, event_start: Vec::new() };
         Ok(self.store.move_cursors(consumer, vec![(partition, movement)]).await?)
     }

@@ -198,7 +198,8 @@ pub async fn read_shared(
     names: impl IntoIterator<Item = Name>,
 ) -> Result<Vec<Value>> {
     let cells = names.into_iter().map(Cell::Shared).collect();
-    let mut loaded = store.read(vec![Read { owner: Owner::Partition(Partition::FIRST), cells }]).await?;
+    let mut loaded =
+        store.read(vec![Read { owner: Owner::Partition(Partition::FIRST), cells }]).await?;
     match loaded.failures.pop() {
         Some((_, failure)) => Err(failure.into()),
         None => Ok(loaded.values),

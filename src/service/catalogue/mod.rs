@@ -59,7 +59,11 @@ impl Catalogue {
     fn unsaved(horizon: Month, consumers: impl Iterator<Item = String>) -> Self {
         Self {
             version: 0,
-            programmes: vec![Programme::unsaved(ProgrammeId::DEFAULT, Programme::DEFAULT_KEY, horizon)],
+            programmes: vec![Programme::unsaved(
+                ProgrammeId::DEFAULT,
+                Programme::DEFAULT_KEY,
+                horizon,
+            )],
             consumers: consumers.map(|name| (name, ConsumerSettings::default())).collect(),
             files: BTreeMap::new(),
             counts: Counts::complete(0, horizon),
@@ -77,8 +81,9 @@ impl Catalogue {
     }
 
     pub fn named(&self, key: &str) -> Result<&Programme> {
-        self.find(key)
-            .ok_or_else(|| Code::BadUserInput.because(format!("there is no programme {}", quoted(key))))
+        self.find(key).ok_or_else(|| {
+            Code::BadUserInput.because(format!("there is no programme {}", quoted(key)))
+        })
     }
 
     pub fn writable(&self, key: &str) -> Result<&Programme> {
@@ -116,7 +121,10 @@ impl Catalogue {
         Programme::check_key(key)?;
         let limit = |message: String| Err(Code::LimitExceeded.because(message));
         if definition.clone().completed(key).to_json().to_string().len() > Definition::MAX_BYTES {
-            return limit(format!("a definition is at most {} bytes of JSON", Definition::MAX_BYTES));
+            return limit(format!(
+                "a definition is at most {} bytes of JSON",
+                Definition::MAX_BYTES
+            ));
         }
         let next_id = ProgrammeId(self.programmes.len() as u16);
         let unsaved = Programme::unsaved(next_id, key, self.horizon());

@@ -63,7 +63,12 @@ impl Proposal {
 impl Catalogue {
     /// Takes in a file's programmes. A start saves one only if it is news: a restart with the latest
     /// file must never undo an edit that was made since.
-    pub fn propose(&mut self, file: &[(String, Proposal)], origin: Origin, now: &Now) -> Result<()> {
+    pub fn propose(
+        &mut self,
+        file: &[(String, Proposal)],
+        origin: Origin,
+        now: &Now,
+    ) -> Result<()> {
         for (key, proposal) in file {
             let digest = Some(proposal.digest(key));
             let mut memory = self.files.get(key).cloned().unwrap_or_default();
@@ -124,8 +129,12 @@ impl Call {
                 return Ok(SaveStatus::Unchanged);
             }
             // One that makes no sense in itself is refused, whatever it was made from.
-            let is_expected = i64::from(expected_version) == present.map_or(0, |old| old.version.into());
-            if !is_expected && Programme::check_key(key).is_ok() && definition.faults(key).is_empty() {
+            let is_expected =
+                i64::from(expected_version) == present.map_or(0, |old| old.version.into());
+            if !is_expected
+                && Programme::check_key(key).is_ok()
+                && definition.faults(key).is_empty()
+            {
                 return Ok(SaveStatus::VersionConflict);
             }
             catalogue.put(catalogue.amended(key, definition.clone(), &self.now)?);
@@ -135,7 +144,11 @@ impl Call {
     }
 
     /// The programme as that save would leave it.
-    pub fn preview_programme(&self, key: &str, definition: &serde_json::Value) -> Result<Programme> {
+    pub fn preview_programme(
+        &self,
+        key: &str,
+        definition: &serde_json::Value,
+    ) -> Result<Programme> {
         self.require(Scope::Admin, "previewProgramme")?;
         self.service.catalogue().amended(key, Definition::from_json(definition)?, &self.now)
     }
@@ -148,10 +161,15 @@ impl Call {
     ) -> Result<Vec<ProgrammeId>> {
         self.require(Scope::Admin, "excuseEveryone")?;
         check_required_reason(reason)?;
-        self.edit_excuses(programme, span, |excuses| Ok(excuses.excuse(span, reason, &self.now)?)).await
+        self.edit_excuses(programme, span, |excuses| Ok(excuses.excuse(span, reason, &self.now)?))
+            .await
     }
 
-    pub async fn cancel_excuse(&self, programme: Option<&str>, span: Span) -> Result<Vec<ProgrammeId>> {
+    pub async fn cancel_excuse(
+        &self,
+        programme: Option<&str>,
+        span: Span,
+    ) -> Result<Vec<ProgrammeId>> {
         self.require(Scope::Admin, "cancelExcuse")?;
         self.edit_excuses(programme, span, |excuses| {
             excuses.cancel(span, &self.now);

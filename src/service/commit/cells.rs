@@ -28,7 +28,11 @@ pub fn add_edits(
 ) -> Result<Value, Need> {
     let stored_account = Guard::Is(snapshot.stored(&Cell::Account).map(<[u8]>::to_vec));
     if change.extent == Extent::Erasure {
-        commit.edits.push(Edit { cell: Cell::Account, guard: stored_account, action: Action::Delete });
+        commit.edits.push(Edit {
+            cell: Cell::Account,
+            guard: stored_account,
+            action: Action::Delete,
+        });
         add_erasure(committer, snapshot, change, commit);
         *books = Books::default();
         return Ok(None);
@@ -42,7 +46,8 @@ pub fn add_edits(
         || *books != Books::default();
     for (cell, stored) in snapshot.cells() {
         if let Cell::Month(month) = *cell
-            && let Some(edit) = month_edit(month, stored, after.default.months.signed(month)?, change)
+            && let Some(edit) =
+                month_edit(month, stored, after.default.months.signed(month)?, change)
         {
             if needs_account && matches!(edit.action, Action::Put(_)) {
                 let (first, last) = books.written_months.unwrap_or((month, month));
@@ -74,7 +79,8 @@ pub fn add_edits(
 fn month_edit(month: Month, stored: &Value, signed: MonthBits, change: &Change) -> Option<Edit> {
     let bytes = stored.as_deref().unwrap_or_default();
     let kept_from = change.after.default.standing.pruned.map(|pruned| pruned.kept_from);
-    let is_pruned = change.extent == Extent::Pruning && kept_from.is_some_and(|first| month < first);
+    let is_pruned =
+        change.extent == Extent::Pruning && kept_from.is_some_and(|first| month < first);
     let action = if is_pruned && stored.is_some() {
         Action::Delete
     } else if signed == MonthBits::from_stored(bytes, month) {
@@ -87,7 +93,12 @@ fn month_edit(month: Month, stored: &Value, signed: MonthBits, change: &Change) 
 }
 
 /// Keys are computed, never matched: `*` is an id too.
-fn add_erasure(committer: &Committer<'_>, snapshot: &Snapshot, change: &Change, commit: &mut Commit) {
+fn add_erasure(
+    committer: &Committer<'_>,
+    snapshot: &Snapshot,
+    change: &Change,
+    commit: &mut Commit,
+) {
     for month in Snapshot::possible_months(committer.now) {
         let cell = Cell::Month(month);
         // Those that were read have been taken off the counts.

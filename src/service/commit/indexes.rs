@@ -45,7 +45,13 @@ pub fn add_scores(
     Ok(())
 }
 
-fn add_score(commit: &mut Commit, programme: &Programme, board: Board, month: Option<Month>, score: u32) {
+fn add_score(
+    commit: &mut Commit,
+    programme: &Programme,
+    board: Board,
+    month: Option<Month>,
+    score: u32,
+) {
     if let Some(index) = names::board(programme, board, month) {
         commit.scores.push(Score { index, score: (score > 0).then(|| -i64::from(score)) });
     }

@@ -79,7 +79,13 @@ impl Committer<'_> {
         if let Some(pass) = self.catch_up(snapshot, before, &mut change, cause)? {
             books.pass = pass;
         }
-        indexes::add_scores(self, &before.history, &mut change, &mut commit, books.pass != before.books.pass)?;
+        indexes::add_scores(
+            self,
+            &before.history,
+            &mut change,
+            &mut commit,
+            books.pass != before.books.pass,
+        )?;
         indexes::add_counts(self, before, &change, books.pass, &mut commit)?;
         records::add_ledger_entries(self, before, &change, cause, &mut books, &mut commit)?;
         records::add_events(self, &snapshot.user, &change, cause, &mut commit);

@@ -61,7 +61,8 @@ pub fn add_ledger_entries(
 fn count_settings_change(committer: &Committer<'_>, books: &mut Books) -> Result<()> {
     // The server's date, since a change of zone can move the user's.
     let today = committer.now.today.date;
-    let so_far = books.settings_changes.filter(|&(date, _)| date == today).map_or(0, |(_, count)| count);
+    let so_far =
+        books.settings_changes.filter(|&(date, _)| date == today).map_or(0, |(_, count)| count);
     if so_far >= MOST_SETTINGS_CHANGES_A_DAY {
         return Err(Code::LimitExceeded.because(format!(
             "a user may change their settings {MOST_SETTINGS_CHANGES_A_DAY} times a day"

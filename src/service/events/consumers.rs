@@ -30,13 +30,18 @@ impl Consumer {
     }
 
     pub(super) fn unknown(name: &str) -> Error {
-        Code::BadUserInput
-            .because(format!("there is no consumer {}; createEventConsumer makes one", quoted(name)))
+        Code::BadUserInput.because(format!(
+            "there is no consumer {}; createEventConsumer makes one",
+            quoted(name)
+        ))
     }
 }
 
 impl ConsumerSettings {
-    pub fn new(mut kinds: Option<Vec<EventKind>>, is_webhook: bool) -> std::result::Result<Self, Invalid> {
+    pub fn new(
+        mut kinds: Option<Vec<EventKind>>,
+        is_webhook: bool,
+    ) -> std::result::Result<Self, Invalid> {
         if let Some(kinds) = &mut kinds {
             if kinds.is_empty() || !kinds.iter().all(|kind| kind.is_for_consumers()) {
                 let cause = "kinds must name a kind of event, and SETTINGS_CHANGED is never one";
@@ -60,7 +65,8 @@ impl Service {
         Consumer::check_name(name)?;
         let add = |catalogue: &mut Catalogue| {
             let consumers = &mut catalogue.consumers;
-            let name_taken = |how: &str| Err(Invalid(format!("consumer {} {how}", quoted(name))).into());
+            let name_taken =
+                |how: &str| Err(Invalid(format!("consumer {} {how}", quoted(name))).into());
             match consumers.get(name) {
                 Some(old) if old.is_webhook && !settings.is_webhook => name_taken("is a webhook"),
                 Some(old) if !old.is_webhook && settings.is_webhook => {
@@ -92,19 +98,28 @@ impl Service {
         self.keeper.edit(self.now().instant, None, remove).await
     }
 
-    pub(in crate::service) async fn move_everywhere(&self, name: &str, movement: CursorMove) -> Result<()> {
+    pub(in crate::service) async fn move_everywhere(
+        &self,
+        name: &str,
+        movement: CursorMove,
+    ) -> Result<()> {
         let moves = Partition::all().map(|partition| (partition, movement.clone())).collect();
         Ok(self.store.move_cursors(name, moves).await?)
     }
 
     pub(super) async fn consumer(&self, name: &str) -> Result<Consumer> {
-        self.consumers_where(|other| other == name).await?.pop().ok_or_else(|| Consumer::unknown(name))
+        self.consumers_where(|other| other == name)
+            .await?
+            .pop()
+            .ok_or_else(|| Consumer::unknown(name))
     }
 
     async fn consumers_where(&self, is_wanted: impl Fn(&str) -> bool) -> Result<Vec<Consumer>> {
         let states = self.store.log_states(Partition::all().collect()).await;
-        let failure = states.iter().find_map(|state| state.as_ref().err()).cloned().map(Error::from);
-        if let Some(failure) = failure.clone().filter(|_| states.iter().all(|state| state.is_err())) {
+        let failure =
+            states.iter().find_map(|state| state.as_ref().err()).cloned().map(Error::from);
+        if let Some(failure) = failure.clone().filter(|_| states.iter().all(|state| state.is_err()))
+        {
             return Err(failure);
         }
         let mut backlogs: BTreeMap<String, Vec<LogRange>> = BTreeMap::new();
@@ -129,7 +144,11 @@ impl Service {
         Ok(consumers)
     }
 
-    async fn count_pending(&self, settings: &ConsumerSettings, mut backlog: Vec<LogRange>) -> Result<u64> {
+    async fn count_pending(
+        &self,
+        settings: &ConsumerSettings,
+        mut backlog: Vec<LogRange>,
+    ) -> Result<u64> {
         let mut pending: u64 = backlog.iter().map(|range| range.last - range.after).sum();
         if settings.kinds.is_none() || pending == 0 {
             return Ok(pending);
@@ -155,7 +174,11 @@ impl Call {
         self.service.consumers().await
     }
 
-    pub async fn create_consumer(&self, name: &str, kinds: Option<Vec<EventKind>>) -> Result<Consumer> {
+    pub async fn create_consumer(
+        &self,
+        name: &str,
+        kinds: Option<Vec<EventKind>>,
+    ) -> Result<Consumer> {
         self.require(Scope::Service, "createEventConsumer")?;
         self.service.create_consumer(name, &ConsumerSettings::new(kinds, false)?).await?;
         self.service.consumer(name).await

@@ -82,7 +82,9 @@ impl Service {
     /// What the consumer has not acknowledged in each partition that answers.
     async fn backlog(&self, name: &str, partitions: &[Partition]) -> Result<Vec<LogRange>> {
         let (mut backlog, mut failure) = (Vec::new(), None);
-        for (&partition, state) in partitions.iter().zip(self.store.log_states(partitions.to_vec()).await) {
+        for (&partition, state) in
+            partitions.iter().zip(self.store.log_states(partitions.to_vec()).await)
+        {
             match state {
                 Ok(state) => {
                     let after = *state.cursors.get(name).ok_or_else(|| Consumer::unknown(name))?;
@@ -126,7 +128,11 @@ impl Service {
                 last = Some((*position, &bytes[..TELLING_BYTES]));
             }
             if let Some((position, start)) = last {
-                reached.push(Reached { partition: range.partition, position, event_start: start.to_vec() });
+                reached.push(Reached {
+                    partition: range.partition,
+                    position,
+                    event_start: start.to_vec(),
+                });
             }
         }
         match failure {
@@ -175,7 +181,12 @@ fn share_out(mut backlog: Vec<LogRange>, mut room: u64) -> (Vec<LogRange>, bool)
 }
 
 impl Call {
-    pub async fn events(&self, name: &str, first: i32, worker: Option<Worker>) -> Result<EventPage> {
+    pub async fn events(
+        &self,
+        name: &str,
+        first: i32,
+        worker: Option<Worker>,
+    ) -> Result<EventPage> {
         self.require(Scope::Service, "events")?;
         Consumer::check_name(name)?;
         if first < 1 {

@@ -65,12 +65,15 @@ impl Call {
         let (service, catalogue) = (&self.service, self.service.catalogue());
         self.user_to_read(user.as_str())?;
         if !service.record.ledger_enabled {
-            return Err(Code::BadUserInput.because("this store keeps no ledger: ledger.enabled is false"));
+            return Err(
+                Code::BadUserInput.because("this store keeps no ledger: ledger.enabled is false")
+            );
         }
         if first < 1 {
             return Err(Invalid("first must be 1 or more".into()).into());
         }
-        let programme = programme.map(|key| catalogue.named(&key).map(|found| found.id)).transpose()?;
+        let programme =
+            programme.map(|key| catalogue.named(&key).map(|found| found.id)).transpose()?;
         let subject = format!("ledger of {user}");
         let after = after.map(|text| {
             ticket::read::<Position>(&text, service.record.id, &subject).ok_or_else(|| {
@@ -78,7 +81,8 @@ impl Call {
             })
         });
 
-        let mut snapshot = [Snapshot::wanting(user.clone(), [Need::Months(self.now.month(), self.now.month())])];
+        let mut snapshot =
+            [Snapshot::wanting(user.clone(), [Need::Months(self.now.month(), self.now.month())])];
         let due = service.read_all(&mut snapshot, &self.now, |_, history| {
             let mut due = Vec::new();
             for user in history.in_joined(&catalogue.programmes, &self.now)? {

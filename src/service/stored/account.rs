@@ -55,7 +55,10 @@ struct StoredAccount<'a> {
 enum Part<'a> {
     Cards(i32),
     Zone(Zone),
-    Ledger { chunks: u32, bytes: &'a [u8] },
+    Ledger {
+        chunks: u32,
+        bytes: &'a [u8],
+    },
     Pass(u32),
     Joined(Vec<u16>),
     Tier(&'a str),
@@ -136,7 +139,8 @@ pub fn decode(bytes: Option<&[u8]>) -> Result<Account> {
         books: Books { revision: stored.revision, ..Books::default() },
     };
     let Account { profile, books, .. } = &mut account;
-    books.written_months = stored.written_months.map(|(first, further)| (first, first.plus(further)));
+    books.written_months =
+        stored.written_months.map(|(first, further)| (first, first.plus(further)));
     for part in stored.parts {
         match part {
             Part::Cards(cards) => profile.make_up_cards = cards,

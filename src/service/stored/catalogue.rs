@@ -122,7 +122,8 @@ pub fn decode(bytes: &[u8]) -> Result<Catalogue> {
         if let Some(fault) = stored_one.definition.faults(&stored_one.key).first() {
             return Err(damaged::<Catalogue>(fault));
         }
-        let (started, applied) = (stored_one.last_started_with.take(), stored_one.last_applied.take());
+        let (started, applied) =
+            (stored_one.last_started_with.take(), stored_one.last_applied.take());
         if started.is_some() || applied.is_some() {
             catalogue.files.insert(stored_one.key.clone(), FileMemory { started, applied });
         }

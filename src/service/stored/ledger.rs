@@ -146,7 +146,12 @@ pub fn chunk_entries(record: &[u8]) -> Result<Vec<LedgerEntry>> {
     entries(bytes, points)
 }
 
-fn entry_item<'a>(event: &'a Event, at: Instant, seconds: i64, reason: Option<&'a str>) -> Item<'a> {
+fn entry_item<'a>(
+    event: &'a Event,
+    at: Instant,
+    seconds: i64,
+    reason: Option<&'a str>,
+) -> Item<'a> {
     let points = event.change.points;
     if let (EventKind::CheckedIn, Some(date), None) = (event.kind, event.date, reason)
         && event.milestone_keys.is_empty()
@@ -174,7 +179,10 @@ fn entries(bytes: &[u8], mut points: i32) -> Result<Vec<LedgerEntry>> {
             Item::Programme(_) | Item::Actor(_) => continue,
             Item::CheckIn { days, points, .. } => {
                 let (date, reward) = (at.date_in_utc().plus(days), WalletChange::points(points));
-                (Event { date, reward, ..Event::new(EventKind::CheckedIn, programme, reward) }, None)
+                (
+                    Event { date, reward, ..Event::new(EventKind::CheckedIn, programme, reward) },
+                    None,
+                )
             }
             Item::Other { kind, date, change, reward, milestone_keys, setting, reason, .. } => {
                 let event = Event {

@@ -130,7 +130,8 @@ impl From<StoredReward> for Reward {
 
 impl Outcome for CheckIn {
     fn encode(&self) -> Vec<u8> {
-        let stored = StoredCheckIn(self.status, self.date, (&self.reward).into(), self.change.into());
+        let stored =
+            StoredCheckIn(self.status, self.date, (&self.reward).into(), self.change.into());
         super::encode(VERSION, &stored)
     }
 

@@ -6,8 +6,8 @@ use serde::{Deserialize, Serialize};
 use super::StoredToday;
 use crate::{
     domain::{
-        Day, Instant, Marks, Month, MonthBits, MonthPoints, Months, Pruned, PrunedDays, Span, Spans,
-        Standing, Today, Track,
+        Day, Instant, Marks, Month, MonthBits, MonthPoints, Months, Pruned, PrunedDays, Span,
+        Spans, Standing, Today, Track,
     },
     store::Result,
 };
@@ -28,14 +28,29 @@ pub(super) enum StandingPart {
     OpenDay(Option<StoredToday>),
     ExcusesKnown(u32),
     Freezes(i32),
-    Marks { month: Month, made_up: MonthBits, frozen: MonthBits, revoked: MonthBits, was_full: bool },
+    Marks {
+        month: Month,
+        made_up: MonthBits,
+        frozen: MonthBits,
+        revoked: MonthBits,
+        was_full: bool,
+    },
     Pauses(StoredSpans),
     /// Each summary is a count, a longest run and a last run.
-    Pruned { kept_from: Month, signed: [u32; 3], with_revoked: [u32; 3] },
+    Pruned {
+        kept_from: Month,
+        signed: [u32; 3],
+        with_revoked: [u32; 3],
+    },
     PaidOnce(String),
     Owed(String),
     Amount(Day, i32),
-    MonthPoints { month: Month, board_since: u32, points: i32, days: MonthBits },
+    MonthPoints {
+        month: Month,
+        board_since: u32,
+        points: i32,
+        days: MonthBits,
+    },
     WarnedOn(Day),
     StreakEndsAt(Instant),
 }
@@ -126,8 +141,11 @@ pub(super) fn from_parts(parts: Vec<StandingPart>, usual_open_day: Option<Today>
             }
             StandingPart::Pauses(pauses) => standing.pauses = pauses.into(),
             StandingPart::Pruned { kept_from, signed, with_revoked } => {
-                let summary =
-                    |[count, longest_run, last_run]: [u32; 3]| PrunedDays { count, longest_run, last_run };
+                let summary = |[count, longest_run, last_run]: [u32; 3]| PrunedDays {
+                    count,
+                    longest_run,
+                    last_run,
+                };
                 let (signed, with_revoked) = (summary(signed), summary(with_revoked));
                 standing.pruned = Some(Pruned { kept_from, signed, with_revoked });
             }
