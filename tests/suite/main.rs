@@ -9,6 +9,7 @@ mod bitmaps;
 mod command_line;
 mod deployments;
 mod docs;
+mod embedded;
 mod fast_path;
 mod faults;
 mod federation;
