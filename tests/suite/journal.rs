@@ -1,12 +1,10 @@
-//! Several processes on one embedded store, through enough writes for its journal to turn over.
+//! Servers and commands on one embedded store. `embedded/laps.rs` takes its journal through laps.
 
 use futures_util::{StreamExt, stream};
 
 use crate::support::*;
 
-/// With a day in each of these months, a user's row is large and some 2,800 of them fill a round.
-const MONTHS: i32 = 180;
-const USERS: usize = 1_500;
+const USERS: usize = 600;
 
 async fn deliver_to_all(client: &Client, users: std::ops::Range<usize>, date: &str) {
     let deliver = async |user: usize| drop(client.deliver(&user.to_string(), date, date).await);
@@ -30,9 +28,7 @@ async fn counts(client: &Client) -> Vec<Value> {
 async fn every_process_sees_every_write_however_far_behind_it_is() {
     let store = Store::embedded().await;
     let daybit = Daybit::on(&store);
-    let months = (0..MONTHS).map(|index| daybit::domain::Month::FIRST.plus(index));
-    let rows =
-        (0..USERS).flat_map(|user| months.clone().map(move |month| format!("{user},{month}-01\n")));
+    let rows = (0..USERS).map(|user| format!("{user},2024-12-01\n"));
     daybit.import(format!("uid,date\n{}", rows.collect::<String>()), "");
 
     let (busy, idle) = (daybit.serve(), App::on(&store, "2025-02-01").await);
@@ -40,7 +36,7 @@ async fn every_process_sees_every_write_however_far_behind_it_is() {
     deliver_to_all(&busy, 0..USERS, "2025-01-01").await;
     assert_eq!(counts(&idle).await, expected);
 
-    // The first users are written once more, and then left to age out of the journal.
+    // An import writes behind the journal, which must not hide it.
     deliver_to_all(&busy, 0..USERS, "2025-01-02").await;
     busy.mutate("eraseUser(userId: 0) { userId }").await;
     busy.deliver("newcomer", "2025-01-02", "2025-01-02").await;
@@ -55,8 +51,8 @@ async fn every_process_sees_every_write_however_far_behind_it_is() {
     exported(&expected);
 
     drop(busy);
-    for date in dates("2025-01-03", "2025-01-09") {
-        // Each server is killed, and the next carries on from the middle of a round.
+    for date in dates("2025-01-03", "2025-01-05") {
+        // Each server is killed, and the next carries on from its journal.
         let server = daybit.serve();
         deliver_to_all(&server, 500..USERS, &date).await;
         expected[500..].iter_mut().for_each(|count| *count += 1);

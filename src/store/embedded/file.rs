@@ -14,6 +14,7 @@ use redb::{
 
 use super::{
     fault::{DiskResult, Fault},
+    unwritten::Unwritten,
     upgrade::upgrade,
 };
 use crate::store::StoreError;
@@ -93,7 +94,7 @@ pub fn verify(path: &Path) -> DiskResult<()> {
             result = builder.open_read_only(path).map(drop);
         }
         if matches!(result, Err(DatabaseError::RepairAborted)) {
-            result = builder.open(path).map(drop);
+            result = verify_after_a_kill(builder, path);
         }
         result
     });
@@ -110,6 +111,19 @@ pub fn verify(path: &Path) -> DiskResult<()> {
     let advice = "it has been left as it is; restore the latest dump into a new folder";
     let detail = format!("{} ({cause}); {advice}", path.display());
     Err(Fault::Refused(StoreError::new("the store's file is damaged", detail)))
+}
+
+/// Starts a repair, and calls it off once it has verified the pages.
+fn verify_after_a_kill(mut builder: Builder, path: &Path) -> Result<(), DatabaseError> {
+    builder.set_repair_callback(|repair| {
+        if repair.progress() > 0.5 {
+            repair.abort();
+        }
+    });
+    match builder.create_with_backend(Unwritten::open(path)?) {
+        Err(DatabaseError::RepairAborted) => Ok(()),
+        opened => opened.map(drop),
+    }
 }
 
 fn shared() -> Builder {

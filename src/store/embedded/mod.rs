@@ -24,6 +24,7 @@ mod sums;
 mod suspend;
 mod table_writer;
 mod tables;
+mod unwritten;
 mod upgrade;
 mod user_row;
 mod view;

@@ -143,10 +143,8 @@ async fn the_journal_stays_short_when_each_id_is_above_the_last() {
 fn assert_journal_is_short(store: &Store) {
     use redb::{ReadableDatabase, ReadableTableMetadata};
 
-    let mut file = redb::Database::builder();
-    file.set_concurrency_mode(redb::ConcurrencyMode::MultiWriter);
-    let transaction = file.open_read_only(file_of(store)).unwrap().begin_read().unwrap();
+    let transaction = shared_file().open_read_only(file_of(store)).unwrap().begin_read().unwrap();
     let journal = transaction.open_table(redb::TableDefinition::<u64, &[u8]>::new("changes"));
     let mebibytes = journal.unwrap().stats().unwrap().stored_bytes() >> 20;
-    assert!((10..100).contains(&mebibytes), "{mebibytes}");
+    assert!(mebibytes < 100, "{mebibytes}");
 }

@@ -5,6 +5,7 @@ mod expiry;
 mod laps;
 mod loss;
 mod suspension;
+mod upgrade;
 
 use std::{path::PathBuf, sync::Arc};
 
@@ -22,6 +23,13 @@ type Handle = Arc<dyn store::Store>;
 
 fn file_of(store: &Store) -> PathBuf {
     store.folder().join("daybit.redb")
+}
+
+/// Opens the file with redb alone, beside daybit.
+fn shared_file() -> redb::Builder {
+    let mut builder = redb::Builder::new();
+    builder.set_concurrency_mode(redb::ConcurrencyMode::MultiWriter);
+    builder
 }
 
 /// Each handle has its own journal and locks, as a process does.

@@ -57,9 +57,7 @@ async fn while_a_process_keeps_the_lock_writes_say_so_and_reads_go_on() {
     server.check_in("early").await;
 
     // As a command does that SIGSTOP has caught in a transaction.
-    let mut file = redb::Database::builder();
-    file.set_concurrency_mode(redb::ConcurrencyMode::MultiWriter);
-    let file = file.open(file_of(&store)).unwrap();
+    let file = shared_file().open(file_of(&store)).unwrap();
     let transaction = file.begin_write().unwrap();
     let refused = async |user: usize| {
         let reply =
