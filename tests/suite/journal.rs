@@ -78,3 +78,19 @@ async fn a_store_whose_users_were_all_erased_is_empty() {
     assert!(daybit.feed("restore -", &dump).status.success());
     assert_eq!(daybit.exported(), ["ann,2025-01-20,SIGNED"]);
 }
+
+#[tokio::test]
+async fn a_dump_and_a_restore_leave_an_erased_id_behind() {
+    let (store, fresh) = (Store::embedded().await, Store::embedded().await);
+    let daybit = Daybit::on(&store);
+    let server = daybit.serve();
+    server.check_in("erased@example.com").await;
+    server.check_in("kept@example.com").await;
+    server.mutate(r#"eraseUser(userId: "erased@example.com") { userId }"#).await;
+
+    let dump = daybit.feed("dump -", b"").stdout;
+    assert!(Daybit::on(&fresh).feed("restore -", &dump).status.success());
+    let file = std::fs::read(fresh.folder().join("daybit.redb")).unwrap();
+    let file = String::from_utf8_lossy(&file);
+    assert!(file.contains("kept@example.com") && !file.contains("erased@example.com"));
+}

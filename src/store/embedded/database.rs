@@ -209,3 +209,14 @@ impl Database {
         })
     }
 }
+
+/// Closing the file is a write too.
+impl Drop for Database {
+    fn drop(&mut self) {
+        let _running = suspend::put_off();
+        let file = self.file.get_mut().take();
+        if self.identity.is_overwritten() {
+            std::mem::forget(file);
+        }
+    }
+}

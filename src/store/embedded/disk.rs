@@ -16,23 +16,24 @@ use super::{
 use crate::store::{Meter, Result, StoreError};
 
 const MOST_READERS: usize = 8;
-/// Once another process has kept a server's write waiting for this long, its writes fail at once.
-const PATIENCE: Duration = Duration::from_secs(1);
 
 #[derive(Clone)]
 pub struct Disk {
     pub database: Arc<Database>,
     meter: Meter,
+    /// Once another process has kept a write waiting for this long, a server's writes fail at once.
+    patience: Duration,
     /// A thread keeps its permit when its caller gives up, so threads cannot pile up behind a lock.
     readers: Arc<Semaphore>,
     writer: Arc<Semaphore>,
 }
 
 impl Disk {
-    pub fn new(database: &Arc<Database>, meter: &Meter) -> Self {
+    pub fn new(database: &Arc<Database>, timeout: Duration, meter: &Meter) -> Self {
         Self {
             database: database.clone(),
             meter: meter.clone(),
+            patience: timeout / 2,
             readers: Arc::new(Semaphore::new(MOST_READERS)),
             writer: Arc::new(Semaphore::new(1)),
         }
@@ -82,7 +83,7 @@ impl Disk {
     }
 
     async fn held_up(&self) -> StoreError {
-        while let Some(left) = PATIENCE.checked_sub(self.database.held_up_for()) {
+        while let Some(left) = self.patience.checked_sub(self.database.held_up_for()) {
             sleep(left).await;
         }
         StoreError::new(

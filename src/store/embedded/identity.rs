@@ -63,7 +63,7 @@ impl Identity {
             }
             Err(error) => return Err(error.into()),
         };
-        if !is_in_place || self.is_overwritten.load(Ordering::Relaxed) {
+        if !is_in_place || self.is_overwritten() {
             return Err(self.lost());
         }
         *self.found_at.lock() = Some(Instant::now());
@@ -86,6 +86,10 @@ impl Identity {
     pub fn overwritten(&self) -> Fault {
         self.is_overwritten.store(true, Ordering::Relaxed);
         self.lost()
+    }
+
+    pub fn is_overwritten(&self) -> bool {
+        self.is_overwritten.load(Ordering::Relaxed)
     }
 
     fn lost(&self) -> Fault {

@@ -64,7 +64,7 @@ pub struct EmbeddedStore {
 
 impl EmbeddedStore {
     pub fn new(database: &Arc<Database>, timeout: Duration, meter: &Meter) -> Self {
-        let disk = Disk::new(database, meter);
+        let disk = Disk::new(database, timeout, meter);
         let reads = Batcher::spawn(ReadWorker(disk.clone()), timeout);
         let worker = CommitWorker { disk: disk.clone(), sweeper: Arc::default() };
         Self { disk, reads, commits: Batcher::spawn(worker, timeout), timeout }

@@ -52,7 +52,7 @@ async fn ctrl_z_never_leaves_an_import_holding_the_lock() {
 #[tokio::test(flavor = "multi_thread")]
 async fn while_a_process_keeps_the_lock_writes_say_so_and_reads_go_on() {
     let store = Store::embedded().await;
-    let daybit = Daybit::on(&store).configured("[limits]\nstore_timeout_ms = 30000");
+    let daybit = Daybit::on(&store).configured("[limits]\nstore_timeout_ms = 6000");
     let server = daybit.serve();
     server.check_in("early").await;
 
