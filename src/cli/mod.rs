@@ -3,11 +3,13 @@
 mod dump;
 mod export;
 mod import;
+mod log;
 mod prune;
 mod report;
 mod restore;
 mod serve;
 mod settings;
+mod signals;
 mod token;
 
 use std::{
@@ -83,6 +85,7 @@ pub fn main() -> ExitCode {
 }
 
 fn run(Cli { command, serve, settings }: Cli) -> anyhow::Result<()> {
+    signals::exit_at_once()?;
     // With one CPU, handing work between threads is all cost.
     let mut runtime = match std::thread::available_parallelism().map_or(1, usize::from) {
         1 => tokio::runtime::Builder::new_current_thread(),

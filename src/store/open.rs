@@ -1,15 +1,17 @@
 //! Opens a store, once its record and its server's settings have been found safe.
 
-use std::{path::PathBuf, str::FromStr, sync::Arc, time::Duration};
+use std::{fmt, path::PathBuf, str::FromStr, sync::Arc, time::Duration};
 
 use anyhow::{Context, bail};
 
 use super::{
     KeyTemplate, Layout, Meter, Record, RedisOptions, Store,
     embedded::{Database, EmbeddedStore},
-    redis::{Address, Link, RedisStore, Survey},
+    redis::{Address, Link, RedisStore, Shards, Survey},
 };
 use crate::domain::{Invalid, Zone};
+
+const CANNOT_SAVE: &str = "cannot write the store's record";
 
 /// A folder for the embedded store, or a Redis URL.
 #[derive(Clone)]
@@ -36,6 +38,18 @@ impl FromStr for Location {
     }
 }
 
+/// Never with a password.
+impl fmt::Display for Location {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Folder(folder) => {
+                std::path::absolute(folder).as_ref().unwrap_or(folder).display().fmt(out)
+            }
+            Self::Redis(address) => address.fmt(out),
+        }
+    }
+}
+
 /// The settings that a store records are `None` where nobody has stated them.
 #[derive(Clone)]
 pub struct StoreOptions {
@@ -48,6 +62,7 @@ pub struct StoreOptions {
     pub ledger_enabled: Option<bool>,
     pub ledger_keep_months: Option<u16>,
     pub reconfigure: bool,
+    pub ignore_other_months: bool,
     pub allow_data_loss: bool,
     pub timeout: Duration,
     pub redis: RedisOptions,
@@ -57,14 +72,18 @@ pub struct StoreOptions {
 pub enum Purpose {
     Serve,
     Fill,
-    /// The only one that creates no folder, since a mistyped path must not give an empty backup.
+    /// Creates no folder, since a mistyped path must not look like an empty store.
     UseExisting,
+    /// Creates no folder either. A Redis that could lose data is still fit to read, not least in
+    /// order to leave it.
+    Read,
 }
 
+/// For Redis, it is a link until the record is known, and then the shards.
 #[derive(Clone)]
-enum Backend {
+enum Backend<R> {
     Embedded(Arc<Database>),
-    Redis(Arc<Link>),
+    Redis(Arc<R>),
 }
 
 /// An open store to which nothing has been written yet.
@@ -73,7 +92,7 @@ pub struct Opened {
     pub store: Arc<dyn Store>,
     pub record: Record,
     pub meter: Meter,
-    backend: Backend,
+    backend: Backend<Shards>,
     stored_record: Option<Vec<u8>>,
 }
 
@@ -84,7 +103,7 @@ pub async fn open(options: &StoreOptions, purpose: Purpose) -> anyhow::Result<Op
             if options.layout == Some(Layout::Packed) {
                 bail!("--layout packed is for Redis; the embedded store has one layout of its own");
             }
-            if purpose == Purpose::UseExisting && !folder.exists() {
+            if matches!(purpose, Purpose::UseExisting | Purpose::Read) && !folder.exists() {
                 bail!("there is no store in {}; name one with --store", folder.display());
             }
             let cannot_open = || format!("cannot open the store in {}", folder.display());
@@ -111,11 +130,17 @@ pub async fn open(options: &StoreOptions, purpose: Purpose) -> anyhow::Result<Op
         None => Record::new(options, KeyTemplate::standard(is_cluster)),
     };
     if let Some(survey) = &survey {
-        faults.extend(survey.faults(options, &record));
-        if recorded.is_none() {
-            faults.extend(survey.first_start_faults(options, &record).await?);
-        }
+        faults.extend(survey.faults(options, purpose, recorded.as_ref(), &record).await?);
     }
+    let backend = match backend {
+        Backend::Embedded(database) => Backend::Embedded(database),
+        Backend::Redis(link) => {
+            let shards = Shards::new(&link, &record, &meter);
+            // First, since any other fault may only follow from this one.
+            shards.check_headers(stored_record.as_deref(), recorded.as_ref()).await?;
+            Backend::Redis(Arc::new(shards))
+        }
+    };
     if !faults.is_empty() {
         bail!("{}", faults.join("\n"));
     }
@@ -124,11 +149,7 @@ pub async fn open(options: &StoreOptions, purpose: Purpose) -> anyhow::Result<Op
         Backend::Embedded(database) => {
             Arc::new(EmbeddedStore::new(database, options.timeout, &meter))
         }
-        Backend::Redis(link) => {
-            let has_replicas = survey.is_some_and(|survey| survey.has_replicas());
-            let replicas = options.redis.replicas.unwrap_or(has_replicas.into());
-            Arc::new(RedisStore::new(link, &record, replicas, &meter))
-        }
+        Backend::Redis(shards) => Arc::new(RedisStore::new(shards)),
     };
     Ok(Opened { store, record, meter, backend, stored_record })
 }
@@ -139,24 +160,22 @@ impl Opened {
         self.stored_record.is_none()
     }
 
-    /// Stores the record if it is new or has changed. Whatever will write calls this first.
+    /// Stores the record if it is new or has changed, and sets up or upgrades the store. Whatever
+    /// will write calls this first.
     pub async fn save_record(&mut self) -> anyhow::Result<()> {
         let (old, new) = (self.stored_record.as_deref(), self.record.encode());
         if old == Some(&new) {
             return Ok(());
         }
-        let stored = match &self.backend {
-            Backend::Embedded(database) => database.swap_record(old, &new),
-            Backend::Redis(link) => link.swap_record(old, &new).await,
+        let saved = match &self.backend {
+            Backend::Embedded(database) => {
+                let standing = database.swap_record(old, &new).context(CANNOT_SAVE)?;
+                self.record.adopt(&Record::decode(&standing)?)
+            }
+            Backend::Redis(shards) => shards.save_record(old, &mut self.record).await,
         };
-        // Servers that first start together race to write it, and differ only in the random id.
-        let winner = Record::decode(&stored.context("cannot write the store's record")?)?;
-        self.record.id = winner.id;
-        anyhow::ensure!(
-            winner == self.record,
-            "another daybit has just set the store up with other settings"
-        );
-        self.stored_record = Some(winner.encode());
+        saved.context(CANNOT_SAVE)?;
+        self.stored_record = Some(self.record.encode());
         Ok(())
     }
 }

@@ -1,0 +1,5 @@
+import { translated } from "../shared/language.js";
+import { CHINESE } from "./chinese.js";
+import { ENGLISH } from "./english.js";
+
+export const words = translated(ENGLISH, CHINESE);
