@@ -47,10 +47,11 @@ impl Database {
             }
             let identity = Identity::of(&path)?;
             file::verify(&path)?;
+            let to_write = matches!(purpose, Purpose::Serve | Purpose::Fill);
             Ok(Self {
                 writes: if purpose == Purpose::Serve { Writes::Scattered } else { Writes::InOrder },
                 identity,
-                file: RwLock::new(Some(OpenFile::open(&path, purpose != Purpose::UseExisting)?)),
+                file: RwLock::new(Some(OpenFile::open(&path, to_write)?)),
                 journal: RwLock::default(),
                 catalogue_version: AtomicU64::new(0),
                 waiting_since: Mutex::new(None),

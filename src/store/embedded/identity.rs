@@ -99,7 +99,7 @@ impl Identity {
                 "{path} has been deleted or replaced, so every call is refused; move it back, or stop daybit, restore the latest dump and start again"
             );
         }
-        Fault::Refused(StoreError::new("the store's file has been deleted or replaced", path))
+        Fault::Refused(StoreError::emptied(path))
     }
 }
 

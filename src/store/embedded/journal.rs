@@ -28,7 +28,7 @@ pub const JOURNAL: TableDefinition<u64, Bytes> = TableDefinition::new("changes")
 
 /// The weight that is journalled during a lap. Half as much is in memory at a time. Neither this
 /// nor the next is part of the format.
-const LAP: u64 = 56 << 20;
+const LAP: u64 = 40 << 20;
 /// The hand waits for this much, so as not to rewrite a page for one or two changes.
 const STEP: u64 = 32 << 10;
 

@@ -78,7 +78,7 @@ async fn a_bit_flipped_anywhere_is_refused_or_changes_nothing() {
         daybit.import(format!("uid,date\n0,{date}\n1,{date}\n"), "");
     }
     let january = Cell::Month("2025-01".parse().unwrap());
-    let expected = values(&open(&store, Purpose::UseExisting).await, 0..3, january.clone()).await;
+    let expected = values(&open(&store, Purpose::Read).await, 0..3, january.clone()).await;
     let whole = fs::read(file_of(&store)).unwrap();
 
     // Each bit of redb's flags, each byte of the rest of its header, and two places in each page.

@@ -12,7 +12,7 @@ use rand::{RngExt, SeedableRng, rngs::StdRng};
 use super::*;
 
 const USERS: u64 = 2_000;
-/// With accounts this large, a lap takes some 2,000 commits.
+/// With accounts this large, a lap takes some 1,500 commits.
 const ACCOUNT_BYTES: usize = 28_000;
 
 #[derive(Default)]
@@ -122,7 +122,7 @@ async fn every_handle_agrees_with_the_model_however_far_behind_it_is() {
             server = open(&store, Purpose::Serve).await;
         }
     }
-    for handle in [&server, &command, &idle, &open(&store, Purpose::UseExisting).await] {
+    for handle in [&server, &command, &idle, &open(&store, Purpose::Read).await] {
         model.assert_matches(handle).await;
     }
     assert_journal_is_short(&store);
@@ -146,5 +146,5 @@ fn assert_journal_is_short(store: &Store) {
     let transaction = shared_file().open_read_only(file_of(store)).unwrap().begin_read().unwrap();
     let journal = transaction.open_table(redb::TableDefinition::<u64, &[u8]>::new("changes"));
     let mebibytes = journal.unwrap().stats().unwrap().stored_bytes() >> 20;
-    assert!(mebibytes < 100, "{mebibytes}");
+    assert!(mebibytes < 80, "{mebibytes}");
 }

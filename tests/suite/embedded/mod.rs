@@ -36,7 +36,7 @@ fn shared_file() -> redb::Builder {
 async fn try_open(store: &Store, purpose: Purpose) -> anyhow::Result<Handle> {
     let settings = format!("{}\n[limits]\nstore_timeout_ms = 30000", store.settings());
     let mut opened = store::open(&Config::parse(&settings)?.store_options()?, purpose).await?;
-    if purpose != Purpose::UseExisting {
+    if purpose != Purpose::Read {
         opened.save_record().await?;
     }
     Ok(opened.store)

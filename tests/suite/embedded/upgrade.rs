@@ -50,7 +50,7 @@ async fn an_earlier_file_reads_the_same_before_and_after_its_upgrade() {
         let earlier_reads = || earlier.begin_read().unwrap().open_table(record).map(drop);
 
         let file = fs::read(file_of(&store)).unwrap();
-        let reader = open(&store, Purpose::UseExisting).await;
+        let reader = open(&store, Purpose::Read).await;
         let before = contents(&reader).await;
         Daybit::on(&store).run("dump backup");
         assert!(fs::read(file_of(&store)).unwrap() == file);
