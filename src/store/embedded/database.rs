@@ -47,10 +47,11 @@ impl Database {
             }
             let identity = Identity::of(&path)?;
             file::verify(&path)?;
+            let to_write = matches!(purpose, Purpose::Serve | Purpose::Fill);
             Ok(Self {
                 writes: if purpose == Purpose::Serve { Writes::Scattered } else { Writes::InOrder },
                 identity,
-                file: RwLock::new(Some(OpenFile::open(&path, purpose != Purpose::UseExisting)?)),
+                file: RwLock::new(Some(OpenFile::open(&path, to_write)?)),
                 journal: RwLock::default(),
                 catalogue_version: AtomicU64::new(0),
                 waiting_since: Mutex::new(None),
@@ -207,5 +208,16 @@ impl Database {
             }
             fault.explained()
         })
+    }
+}
+
+/// Closing the file is a write too.
+impl Drop for Database {
+    fn drop(&mut self) {
+        let _running = suspend::put_off();
+        let file = self.file.get_mut().take();
+        if self.identity.is_overwritten() {
+            std::mem::forget(file);
+        }
     }
 }

@@ -63,7 +63,7 @@ impl Identity {
             }
             Err(error) => return Err(error.into()),
         };
-        if !is_in_place || self.is_overwritten.load(Ordering::Relaxed) {
+        if !is_in_place || self.is_overwritten() {
             return Err(self.lost());
         }
         *self.found_at.lock() = Some(Instant::now());
@@ -88,6 +88,10 @@ impl Identity {
         self.lost()
     }
 
+    pub fn is_overwritten(&self) -> bool {
+        self.is_overwritten.load(Ordering::Relaxed)
+    }
+
     fn lost(&self) -> Fault {
         let path = self.path.display();
         if self.found_at.lock().take().is_some() {
@@ -95,7 +99,7 @@ impl Identity {
                 "{path} has been deleted or replaced, so every call is refused; move it back, or stop daybit, restore the latest dump and start again"
             );
         }
-        Fault::Refused(StoreError::new("the store's file has been deleted or replaced", path))
+        Fault::Refused(StoreError::emptied(path))
     }
 }
 
