@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use daybit::domain::{Account, Day, DayRule, History, Marks, Month, MonthBits, Now, Span};
+use daybit::domain::{Day, DayRule, History, Marks, Month, MonthBits, Months, Now, Profile, Programme, ProgrammeId, Span, Standing};
 use proptest::prelude::*;
 
 use crate::support::property_config;
@@ -56,11 +56,12 @@ proptest! {
 
         let marks = months.clone().map(|month| (month, Marks { frozen: bits(&naive.frozen, month), ..Marks::default() })).collect();
         let now = Now::new(format!("{today}T12:00Z").parse().unwrap(), &DayRule::default());
-        let mut history = History::new(Account { marks, ..Account::default() }, &now);
-        months.clone().for_each(|month| history.set_month(month, bits(&naive.signed, month)));
-        history.set_whole();
+        let mut history = History::new(Profile::default(), Standing { marks, ..Standing::default() }, &now);
+        history.default.months = Months::whole(months.clone().map(|month| (month, bits(&naive.signed, month))));
+        let programme = Programme::unsaved(ProgrammeId::DEFAULT, "default", Month::FIRST);
+        let calendar = history.in_programme(&programme, &now).unwrap().calendar().unwrap();
 
-        let (streak, expected) = (history.streak().unwrap(), naive.live(today, FIRST));
+        let (streak, expected) = (calendar.streaks().live().unwrap(), naive.live(today, FIRST));
         prop_assert_eq!(
             (streak.length as usize, streak.first_signed, streak.last_signed),
             (expected.len(), expected.last().copied(), expected.first().copied())
@@ -71,10 +72,10 @@ proptest! {
                 std::cmp::Ordering::Equal => naive.live(today, month.first_day()).len(),
                 std::cmp::Ordering::Greater => 0,
             };
-            prop_assert_eq!(history.month(month).unwrap().streak(today) as usize, expected);
+            prop_assert_eq!(calendar.month(month).unwrap().streak(today) as usize, expected);
         }
         let span = Span { from: day(from), to: day(from + length) };
-        let (tally, inside) = (history.tally(span).unwrap(), naive.signed.range(span.from..=span.to));
+        let (tally, inside) = (calendar.tally(span).unwrap(), naive.signed.range(span.from..=span.to));
         let longest = inside.clone().map(|&last| naive.run(last, span.from).len()).max().unwrap_or(0);
         prop_assert_eq!(
             (tally.count as usize, tally.longest_run as usize, tally.first_signed, tally.last_signed),

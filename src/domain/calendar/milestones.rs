@@ -49,7 +49,7 @@ impl Reached {
 
 impl Comparison<'_> {
     fn streak(&self, milestone: &Milestone, days: u32) -> Result<u32, Need> {
-        let around = self.runs_around_the_change()?;
+        let around = self.runs_around_the_change(self.after)?;
         let before = self.before.streaks().runs_back(around)?;
         let after = self.after.streaks().runs_back(around)?;
         let multiples = |runs: &[Run]| runs.iter().map(|run| run.length / days).sum::<u32>();
@@ -57,7 +57,8 @@ impl Comparison<'_> {
         if gained == 0 {
             return Ok(0);
         }
-        let times = gained.min(multiples(&self.really.streaks().runs_back(around)?));
+        let really = self.really.streaks().runs_back(self.runs_around_the_change(self.really)?)?;
+        let times = gained.min(multiples(&really));
         if milestone.repeat || times == 0 {
             return Ok(times);
         }
@@ -66,8 +67,8 @@ impl Comparison<'_> {
     }
 
     /// The days of the runs that the change is part of.
-    fn runs_around_the_change(&self) -> Result<Span, Need> {
-        let streaks = self.after.streaks();
+    fn runs_around_the_change(&self, calendar: Calendar<'_>) -> Result<Span, Need> {
+        let streaks = calendar.streaks();
         let from = streaks.run_before(self.changed.from)?.span.from.min(self.changed.from);
         let last_changed = streaks.step_of(self.changed.to).to;
         let onward = Span { from: last_changed.next(), to: self.after.today().month().last_day() };
