@@ -1,6 +1,8 @@
 //! An index or a set of counters is kept under a number that its name is given, and that is never
 //! given again. So one is discarded at a stroke, and what it held is deleted at leisure.
 
+use std::collections::hash_map::Entry;
+
 use foldhash::HashMap;
 
 use super::{
@@ -116,8 +118,8 @@ impl Numbers {
     /// A row keeps its score in a discarded index until it is next written.
     pub fn drop_discarded(&mut self, view: &View, scores: &mut Scores) -> DiskResult<()> {
         for &(number, _) in scores.iter() {
-            if !self.in_use.contains_key(&number) {
-                self.in_use.insert(number, view.get(&Part::InUse.of(number))?.is_some());
+            if let Entry::Vacant(unknown) = self.in_use.entry(number) {
+                unknown.insert(view.get(&Part::InUse.of(number))?.is_some());
             }
         }
         scores.retain(|(number, _)| self.in_use[number]);
