@@ -2,7 +2,10 @@
 
 use std::collections::BTreeSet;
 
-use daybit::domain::{Day, DayRule, History, Marks, Month, MonthBits, Months, Now, Profile, Programme, ProgrammeId, Span, Standing};
+use daybit::domain::{
+    Day, DayRule, History, Marks, Month, MonthBits, Months, Now, Profile, Programme, ProgrammeId,
+    Span, Standing,
+};
 use proptest::prelude::*;
 
 use crate::support::property_config;

@@ -171,6 +171,7 @@ fn the_printed_configuration_shows_the_real_defaults() {
         key_template: None,
         max_user_id: None,
         ledger: Default::default(),
+        stated: Default::default(),
         ..stated
     };
     assert!(unstated == Config::default());

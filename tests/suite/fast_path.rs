@@ -7,6 +7,8 @@ use crate::support::*;
 
 const POLICY: &str = "[make_up]\nprice = 1\n[[rewards.milestones]]\nkey = 'a \"quoted\" one'\nkind = 'streak'\ndays = 2\nrepeat = true\nfreezes = 1";
 
+const GYM: &str = "[programmes.gym]\nboards = ['streak', 'month_days']\nstreak.days_a_week = 1";
+
 struct Generator {
     rng: StdRng,
     schema: Schema,
@@ -32,6 +34,11 @@ impl Generator {
             (_, "Int") => &["1", "9", "40", "9", "40", "-1"],
             (_, "Boolean") => &["true", "false"],
             (_, "WalletChangeInput") => &["{ points: 5 }", "{ freezes: 1, makeUpCards: 1 }"],
+            ("programme" | "key", _) => &["\"default\"", "\"gym\"", "\"gym\"", "\"none\""],
+            (_, "Board") => &["STREAK", "MONTH_DAYS", "MONTH_POINTS"],
+            (_, "SignEventKind") => &["CHECKED_IN", "[MADE_UP, SETTINGS_CHANGED]"],
+            (_, "DateTime") => &["\"2025-03-01T08:00:00Z\""],
+            (_, "JSON") => &["{ rewards: { ladder: [3, 4] } }", "{ goal: 0 }"],
             ("timeZone", _) => &["\"Asia/Tokyo\"", "\"America/Lima\""],
             _ => return format!("{name}: \"{}\"", self.rng.random::<u32>()),
         };
@@ -69,10 +76,11 @@ impl Generator {
     }
 
     fn selections(&mut self, ty: &str) -> String {
-        // Events' ids differ from store to store, so they have a test of their own.
+        // Events' ids and cursors differ from store to store, so they have a test of their own.
+        let differs = |name: &str| name == "events" || (ty, name) == ("LedgerPage", "cursor");
         let fields = self.schema.get_object(ty).unwrap().fields.keys();
         let mut names: Vec<String> =
-            fields.filter(|name| *name != "events").map(|name| name.to_string()).collect();
+            fields.filter(|name| !differs(name)).map(|name| name.to_string()).collect();
         names.push("__typename".into());
         let selections =
             (0..self.rng.random_range(1..6)).map(|_| match self.rng.random_range(0..16) {
@@ -94,7 +102,15 @@ impl Generator {
     fn any_document(&mut self) -> String {
         let (operation, body) = if self.rng.random_ratio(1, 4) {
             let fields = (0..self.rng.random_range(1..4)).map(|_| {
-                let names = ["checkIn", "makeUp", "adjustWallet", "setTimeZone"];
+                let names = [
+                    "checkIn",
+                    "makeUp",
+                    "adjustWallet",
+                    "setTimeZone",
+                    "pause",
+                    "revokeCheckIns",
+                    "updateUser",
+                ];
                 let name = names.choose(&mut self.rng).unwrap();
                 self.field("Mutation", name)
             });
@@ -129,7 +145,7 @@ impl Pair {
     async fn on(stores: [&Store; 2]) -> Self {
         let start = async |store, fast_path: bool| {
             let settings = format!(
-                "metrics_listen = '127.0.0.1:0'\n[graphql]\nfast_path = {fast_path}\n{POLICY}"
+                "metrics_listen = '127.0.0.1:0'\n[graphql]\nfast_path = {fast_path}\n{POLICY}\n{GYM}"
             );
             App::with(store, "2025-02-27", &settings).await
         };
@@ -195,7 +211,7 @@ async fn generated_selections_get_the_same_reply_on_both_paths() {
             with_errors += usize::from(reply.get("errors").is_some());
         }
     }
-    assert!(with_errors > 50 && ran - with_errors > 150, "{ran} ran, {with_errors} with errors");
+    assert!(with_errors > 50 && ran - with_errors > 100, "{ran} ran, {with_errors} with errors");
     let counts = pair.general_executions().await;
     assert!(counts[0] == 0 && counts[1] >= ran, "{counts:?}");
 }

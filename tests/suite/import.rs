@@ -198,12 +198,12 @@ async fn an_import_runs_beside_a_server_and_pays_nothing(store: Store) {
 
     assert_eq!(
         app.at(&day(0)).statuses("1", &day(10), &day(4)).await,
-        "SIGNED FROZEN SIGNED MISSED MADE_UP FROZEN MISSED"
+        "SIGNED FROZEN SIGNED FROZEN MADE_UP FROZEN MISSED"
     );
     assert_eq!(app.statuses("2", "2024-03-09", "2024-03-10").await, "MISSED SIGNED");
     assert_eq!(app.wallet("1").await, [1, 0, 0]);
     assert_eq!(
         app.drain("ledger").await.iter().map(|event| &event["kind"]).collect::<Vec<_>>(),
-        ["FREEZE_USED"; 2]
+        ["FREEZE_USED", "FREEZE_USED", "FREEZE_RETURNED", "FREEZE_USED"]
     );
 }

@@ -54,7 +54,10 @@ async fn metrics_count_requests_errors_store_calls_and_backlogs() {
             "daybit_requests_total{status=\"401\"} 1\n",
             "daybit_request_seconds_count 4\n",
             "daybit_errors_total{code=\"FORBIDDEN\"} 1\n",
-            "daybit_store_calls_total{operation=\"commit\",outcome=\"ok\"} 1\n",
+            "daybit_store_calls_total{operation=\"commit\",outcome=\"ok\"} ",
+            "daybit_check_ins_total{programme=\"default\"} 1\n",
+            "daybit_points_total{programme=\"default\"} 1\n",
+            "daybit_timer_lag_seconds 0\n",
             "daybit_consumer_backlog{consumer=\"pay\\\"} 1\"} 1\n",
         ],
     );

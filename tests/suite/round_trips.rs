@@ -43,6 +43,7 @@ async fn ten_years_of_streak_take_three_round_trips() {
     let (proxy, app) = watched(&redis, "").await;
     let days = dates("2015-06-01", "2025-06-15");
     Daybit::at(&redis.url()).import(format!("uid,date\n1,{}", days.join("\n1,")), "");
+    proxy.take_traffic();
     assert_eq!(app.streak("1").await, days.len());
     assert_eq!(proxy.take_traffic().1, 3);
 }
@@ -80,25 +81,33 @@ async fn a_payloads_streak_looks_one_month_back_before_it_looks_further() {
 }
 
 #[tokio::test]
-async fn a_wave_of_new_users_skips_its_reads_and_a_returning_user_is_still_paid_right() {
+async fn rest_days_excuses_and_pauses_cost_a_calendar_no_round_trip() {
     let redis = Redis::start("").await;
-    let (proxy, app) = watched(&redis, "").await;
-    app.deliver("regular", "2025-06-13", "2025-06-14").await;
-    let mut newcomers = 0..;
-    let mut wave = async || {
-        for user in newcomers.by_ref().take(40) {
-            proxy.take_traffic();
-            assert_eq!(app.check_in(&user.to_string()).await["pointsAwarded"], 1);
-        }
-        assert_eq!(proxy.take_traffic().1, 1);
-    };
-    wave().await;
-    assert_eq!(app.check_in("regular").await["pointsAwarded"], 3);
-    wave().await;
-    assert_eq!(app.check_in("regular").await["status"], "ALREADY_CHECKED_IN");
-    wave().await;
-    assert_eq!(app.give("regular", "points: -6").await, "ADJUSTED");
-    wave().await;
-    let mend = app.mutate(r#"makeUp(userId: "regular", date: "2025-06-14") { status }"#).await;
-    assert_eq!(mend["status"], "ALREADY_CHECKED_IN");
+    let (proxy, app) =
+        watched(&redis, "[programmes.default.streak]\nrest_weekdays = ['sun']").await;
+    app.at("2025-06-10").deliver("1", "2025-06-02", "2025-06-10").await;
+    app.give("1", "freezes: 2").await;
+    app.mutate(r#"pause(userId: 1, from: "2025-06-11", to: "2025-06-11") { status }"#).await;
+    let excuse = r#"excuseEveryone(from: "2025-06-12", to: "2025-06-12", reason: "outage")"#;
+    app.at("2025-06-16").mutate(&format!("{excuse} {{ programmes {{ key }} }}")).await;
+    proxy.take_traffic();
+    let statuses = app.statuses("1", "2025-06-10", "2025-06-16").await;
+    assert_eq!(statuses, "SIGNED EXCUSED EXCUSED FROZEN FROZEN EXCUSED OPEN");
+    assert_eq!(proxy.take_traffic().1, 1);
+}
+
+#[tokio::test]
+async fn ten_programmes_take_one_round_trip_more_and_a_check_in_to_one_takes_two() {
+    let redis = Redis::start("").await;
+    let (proxy, app) = watched(&redis, &numbered(10, "\n[programmes.p#]")).await;
+    // The first write also loads its script.
+    app.check_in("2").await;
+    for index in 0..10 {
+        proxy.take_traffic();
+        app.mutate(&format!(r#"checkIn(userId: 1, programme: "p{index}") {{ status }}"#)).await;
+        assert_eq!(proxy.take_traffic().1, 2);
+    }
+    let read = app.read("1", "standings { streak { length } signMonth { days { status } } }").await;
+    assert_eq!(read["standings"][10]["streak"]["length"], 1);
+    assert_eq!(proxy.take_traffic().1, 2);
 }

@@ -130,6 +130,13 @@ pub struct Today {
     pub ends_at: Instant,
 }
 
+impl Today {
+    /// No two zones are more than two dates apart, so this must come from a wrong clock.
+    pub fn is_far_ahead_of(self, date: Day) -> bool {
+        self.date.days_since(date) > 2
+    }
+}
+
 /// When dates turn: as the clock in `zone` first reads `start_hour` or later.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct DayRule {

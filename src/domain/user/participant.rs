@@ -102,6 +102,9 @@ impl<'a> Participant<'a> {
         if standing.freezes > 0 && standing.open_day.is_some_and(has_days_to_end) {
             return true;
         }
+        if !standing.marks.is_empty() && standing.was_written_ahead(self.today()) {
+            return true;
+        }
         if self.programme().excuses.is_empty() {
             return false;
         }

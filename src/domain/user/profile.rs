@@ -30,8 +30,6 @@ pub struct Travel {
 impl Profile {
     /// Of a tier or a board name.
     pub const MAX_TEXT_BYTES: usize = 64;
-    /// No two zones are further apart, so an open day beyond this was written under a wrong clock.
-    const MOST_DAYS_AHEAD: i32 = 2;
 
     pub fn day_rule(&self, now: &Now) -> DayRule {
         now.rule.in_zone(self.zone.as_ref().unwrap_or(&now.rule.zone))
@@ -45,10 +43,7 @@ impl Profile {
         };
         let Some(open) = self.open_day else { return by_clock };
         let has_ended = open.ends_at <= now.instant && open.date <= by_clock.date;
-        if open == by_clock
-            || has_ended
-            || open.date.days_since(by_clock.date) > Self::MOST_DAYS_AHEAD
-        {
+        if open == by_clock || has_ended || open.is_far_ahead_of(by_clock.date) {
             return by_clock;
         }
         Today { date: open.date, ends_at: open.ends_at.max(self.day_rule(now).end_of(open.date)) }
@@ -67,8 +62,10 @@ mod tests {
     fn a_write_under_a_clock_that_is_far_ahead_locks_nobody_out() {
         let mut user = Example::new("");
         user.sign("06-01", "06-03");
+        user.give_freezes(2);
         user.at("12-01").check_in();
-        assert_eq!(user.at("06-04").check_in().date, date("06-04"));
-        assert_eq!(user.streak(), 4);
+        assert_eq!(user.at("06-04").calendar("06-03", "06-05"), "So ");
+        assert_eq!(user.check_in().date, date("06-04"));
+        assert_eq!((user.streak(), user.freezes()), (4, 2));
     }
 }

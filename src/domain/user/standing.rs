@@ -74,6 +74,11 @@ impl Standing {
         self.marks.get(&month).copied().unwrap_or_default()
     }
 
+    /// Whether its last write was made under a clock that was far ahead.
+    pub fn was_written_ahead(&self, today: Day) -> bool {
+        self.open_day.is_some_and(|open| open.is_far_ahead_of(today))
+    }
+
     pub fn amount_on(&self, date: Day) -> i32 {
         self.amounts.iter().find(|(day, _)| *day == date).map_or(0, |&(_, amount)| amount)
     }

@@ -68,7 +68,9 @@ pub(super) fn sign_and_pay(
     let sign = |draft: &mut Draft<'_>| {
         let day = MonthBits::of(date);
         let made_up = if signing == Signing::CheckIn { MonthBits::NONE } else { day };
-        let was_frozen = !draft.sign(date.month(), day, made_up)?.is_empty();
+        // Only an import can show today as frozen, and no freeze was spent on it.
+        let is_past = date < draft.scene.today.date;
+        let was_frozen = !draft.sign(date.month(), day, made_up)?.is_empty() && is_past;
         if was_frozen && !draft.pass_freeze_on(date, draft.scene.today.date)? {
             draft.pay(WalletChange::freezes(1));
         }

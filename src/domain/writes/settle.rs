@@ -5,7 +5,9 @@
 //! a write stores it, so both see the same, however long the user was away.
 
 use super::draft::Draft;
-use crate::domain::{Day, Event, EventKind, Instant, Need, Participant, Standing, WalletChange};
+use crate::domain::{
+    Day, Event, EventKind, Instant, MonthBits, Need, Participant, Span, Standing, WalletChange,
+};
 
 #[derive(Clone, Debug)]
 pub struct Settled {
@@ -35,6 +37,9 @@ fn settle(draft: &mut Draft<'_>, purpose: Purpose) -> Result<(), Need> {
     let (today, excuses) = (scene.today, &scene.programme.excuses);
     if draft.standing.open_day.is_none() {
         draft.standing.excuses_known = excuses.last_serial;
+    }
+    if draft.standing.was_written_ahead(today.date) {
+        return_early_freezes(draft);
     }
     let open = draft.standing.open_day.filter(|open| open.date < today.date).unwrap_or(today);
     // A first definition's rest days come with no serial.
@@ -77,6 +82,21 @@ fn settle(draft: &mut Draft<'_>, purpose: Purpose) -> Result<(), Need> {
     draft.standing.open_day = Some(today);
     draft.standing.excuses_known = excuses.last_serial;
     Ok(())
+}
+
+/// A write under a clock that was far ahead has spent freezes on days that have not ended. If it is
+/// this clock that is wrong, they are spent on the same days again once it is put right.
+fn return_early_freezes(draft: &mut Draft<'_>) {
+    const LOOKED_AHEAD_DAYS: i32 = 31;
+    let today = draft.scene.today.date;
+    for date in (Span { from: today, to: today.shifted(LOOKED_AHEAD_DAYS) }).dates() {
+        let is_frozen = draft.standing.marks_in(date.month()).frozen.has(date.number());
+        if is_frozen && draft.standing.freezes < draft.scene.programme.max_freezes() {
+            draft.standing.edit_marks(date.month(), |marks| marks.frozen -= MonthBits::of(date));
+            let returned = draft.pay(WalletChange::freezes(1));
+            draft.record(EventKind::FreezeReturned, date, returned);
+        }
+    }
 }
 
 fn end_day(draft: &mut Draft<'_>, date: Day, announces: bool) -> Result<(), Need> {

@@ -78,7 +78,7 @@ impl Disk {
     }
 
     /// A command has none: it would miss them whenever it is suspended.
-    fn has_deadlines(&self) -> bool {
+    pub fn has_deadlines(&self) -> bool {
         self.database.writes == Writes::Scattered
     }
 

@@ -55,6 +55,8 @@ use crate::domain::{Month, UserId};
 
 type Bytes = &'static [u8];
 
+const AS_GOOD_AS_NEVER: Duration = Duration::from_hours(365 * 24);
+
 pub struct EmbeddedStore {
     disk: Disk,
     reads: Batcher<ReadWorker>,
@@ -65,6 +67,7 @@ pub struct EmbeddedStore {
 impl EmbeddedStore {
     pub fn new(database: &Arc<Database>, timeout: Duration, meter: &Meter) -> Self {
         let disk = Disk::new(database, timeout, meter);
+        let timeout = if disk.has_deadlines() { timeout } else { AS_GOOD_AS_NEVER };
         let reads = Batcher::spawn(ReadWorker(disk.clone()), timeout);
         let worker = CommitWorker { disk: disk.clone(), sweeper: Arc::default() };
         Self { disk, reads, commits: Batcher::spawn(worker, timeout), timeout }

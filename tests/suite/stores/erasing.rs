@@ -40,7 +40,8 @@ async fn erasing_makes_a_new_user_and_touches_no_other(store: Store) {
             .keys()
             .into_iter()
             .filter(|key| {
-                ![":commit", ":header:record", "daybit:record"].iter().any(|own| key.ends_with(own))
+                let whole_stores = [":commit", ":header:", ":shared:", ":counters:", ":names:"];
+                key != "daybit:record" && !whole_stores.iter().any(|own| key.contains(own))
             })
             .collect();
         assert_eq!(left, [""; 0]);

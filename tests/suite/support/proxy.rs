@@ -96,7 +96,7 @@ async fn relay(mut client: TcpStream, state: Arc<Mutex<State>>) -> std::io::Resu
         tokio::select! {
             length = client.read(&mut up) => {
                 let bytes = &up[..length?];
-                let is_counted = bytes != POLL;
+                let is_counted = bytes != POLL && !is_upkeep(bytes);
                 while state.lock().is_frozen {
                     state.lock().is_holding_bytes |= is_counted || has_more(&client);
                     tokio::time::sleep(Duration::from_millis(5)).await;
@@ -104,7 +104,7 @@ async fn relay(mut client: TcpStream, state: Arc<Mutex<State>>) -> std::io::Resu
                 if bytes.is_empty() {
                     return Ok(());
                 }
-                is_commit |= bytes.windows(7).any(|window| window == b":commit");
+                is_commit |= is_counted && has(bytes, ":commit");
                 if is_counted {
                     let mut state = state.lock();
                     state.sent.extend(bytes);
@@ -130,6 +130,15 @@ async fn relay(mut client: TcpStream, state: Arc<Mutex<State>>) -> std::io::Resu
             }
         }
     }
+}
+
+fn has(bytes: &[u8], text: &str) -> bool {
+    bytes.windows(text.len()).any(|window| window == text.as_bytes())
+}
+
+/// What a server's tasks ask by themselves, which is about no user and no event.
+fn is_upkeep(bytes: &[u8]) -> bool {
+    has(bytes, "daybit:") && ![":account", ":cursors", "user:"].iter().any(|key| has(bytes, key))
 }
 
 fn has_more(client: &TcpStream) -> bool {
