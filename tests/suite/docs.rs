@@ -8,7 +8,8 @@ fn pages() -> Vec<PathBuf> {
     let root = PathBuf::from(env!("CARGO_MANIFEST_DIR"));
     let docs = fs::read_dir(root.join("docs")).unwrap().map(|entry| entry.unwrap().path());
     let mut pages: Vec<_> = docs
-        .chain([root.join("README.md")])
+        .chain([root.join("README.md"), root.join("CHANGELOG.md")])
+        .chain([root.join("examples/programmes/README.md")])
         .filter(|path| path.extension().is_some_and(|ending| ending == "md"))
         .collect();
     pages.sort();
@@ -22,15 +23,22 @@ fn blocks(text: &str, language: &str) -> Vec<String> {
         .collect()
 }
 
+/// On a page with examples of programmes, the first of them is the server's configuration.
+fn settings_of(page: &str) -> String {
+    let examples = blocks(page, "toml");
+    examples.into_iter().find(|example| example.starts_with("[programmes.")).unwrap_or_default()
+}
+
 #[tokio::test]
 async fn every_graphql_example_runs_without_errors() {
     let mut count = 0;
     for page in pages() {
+        let text = fs::read_to_string(&page).unwrap();
         let store = Store::embedded().await;
-        let app = App::on(&store, "2027-01-15").await;
+        let app = App::with(&store, "2027-01-15", &settings_of(&text)).await;
         let client = app.with_token(&token(json!({ "sub": "19", "scope": "daybit:service" })));
         let mut cursor = Value::Null;
-        for example in blocks(&fs::read_to_string(&page).unwrap(), "graphql") {
+        for example in blocks(&text, "graphql") {
             let names_no_user = example.contains("checkIn {");
             let reply = if names_no_user { app.user("19") } else { client.clone() }
                 .send_with(&example, json!({ "cursor": cursor }))
