@@ -61,7 +61,7 @@ test("the server's refusal is explained", async (t) => {
 
   await confirm.click();
 
-  await assertText(page.locator("#notice"), /cannot pay for a make-up\. Nothing was spent/);
+  await assertText(page.locator("#notice"), /no longer pay the price shown\. Nothing was spent/);
   assert.equal(await statusOf(page, 1), "MISSED");
 });
 
@@ -111,4 +111,17 @@ test("a make-up says what its milestone really gave, apart from its price", asyn
   await assertText(page.locator("#notice"), /for 100 points\. You reached the milestone “three”\. You earned 30 points\.$/);
   await settled(page);
   await assertText(page.locator("#points"), "30");
+});
+
+test("with one card and two tabs, the second make-up is refused and takes no points", async (t) => {
+  const { server, page, confirm, terms } = await openDialog(t, { makeUpCards: 1, points: 500 });
+  const other = await openCalendar(t, server, "ada");
+  await (await offerMakeUp(other, 3)).click();
+  await assertText(other.locator("#cards"), "0");
+  await assertText(terms, /^It costs 1 make-up card\./);
+
+  await confirm.click();
+
+  await assertText(page.locator("#notice"), /Nothing was spent\.$/);
+  assert.deepEqual(await server.read("ada", "wallet { points }"), { wallet: { points: 500 } });
 });

@@ -36,6 +36,8 @@ async function runEveryExample(page, user) {
     CheckIn: /"status": "CHECKED_IN"/,
     LastWeek: /"count": 1/,
     Rewards: /"ladder"/,
+    Programmes: /"userMay"/,
+    History: /"kind": "CHECKED_IN"/,
   };
   for (const [tab, expected] of Object.entries(examples)) {
     await openTab(page, tab);

@@ -124,3 +124,24 @@ test("npm run codegen names the field that it cannot find", (t) => {
   assert.notEqual(status, 0);
   assert.match(stdout + stderr, /Cannot query field "shoeSize"/);
 });
+
+test("a card that was spent elsewhere is not replaced by points", async (t) => {
+  const server = await startServer(t, { config: REWARDS });
+  await server.adjustWallet("ada", { makeUpCards: 1, points: 500 });
+  const { page } = await openExample(t, server, server.token("ada"));
+  const yesterday = await findDay(page, 1);
+  await server.adjustWallet("ada", { makeUpCards: -1 });
+
+  await yesterday.click();
+
+  await assertText(page.getByRole("status"), "Your wallet can no longer pay that price.");
+  await assertText(page.locator("dd").first(), "500");
+});
+
+test("it offers nothing that the programme forbids", async (t) => {
+  const server = await startServer(t, { config: "[programmes.default]\nuser_may = []" });
+  await server.adjustWallet("ada", { makeUpCards: 1 });
+  const { page } = await openExample(t, server, server.token("ada"));
+  await findDay(page, 1);
+  assert.equal(await page.locator(".check-in, .month button:enabled").count(), 0);
+});

@@ -54,3 +54,21 @@ test("large amounts stay whole on a phone", async (t) => {
   await assertText(page.locator("#ladder b").first(), "+1,000");
   await assertAccessible(page);
 });
+
+test("a ladder that repeats shows its rungs, a boost is named, and both end with the programme", async (t) => {
+  const config = `
+    [programmes.default]
+    to = 2026-06-18
+    [programmes.default.rewards]
+    ladder = [1, 2, 30]
+    after_ladder = "repeat"
+    boosts = [{ key = "summer", percent = 200 }]`;
+  const server = await startServer(t, { config, at: "2026-06-15T12:00:00Z" });
+  const days = [11, 12, 13, 14].map((day) => [`2026-06-${day}`, "SIGNED"]);
+  server.importHistory("ada", Object.fromEntries(days));
+
+  const page = await openCalendar(t, server, "ada", { timezoneId: "UTC" });
+
+  await assertText(page.locator("#next-reward"), "Today pays 4 points. That includes the boost “summer”.");
+  assert.deepEqual(await page.locator("#ladder li").allTextContents(), ["Day 2+2", "Day 3+30", "Day 1+1", "Day 2+2"]);
+});

@@ -71,3 +71,10 @@ test("a press on yesterday's page does not check in on another date", async (t) 
   await assertText(page.locator("#today"), "Tuesday, June 16, 2026");
   await assertText(page.locator("#streak"), "0");
 });
+
+test("where users may not choose a zone, a new one keeps the server's and is offered none", async (t) => {
+  const server = await startServer(t, { at, config: "[auth]\nusers_set_zone = false" });
+  const page = await openCalendar(t, server, "ada", { timezoneId: "America/Los_Angeles" });
+  await assertText(page.locator("#zone"), "UTC");
+  assert.ok(await page.locator("#zone-offer").isHidden());
+});

@@ -17,18 +17,25 @@ export function App() {
   const [message, say] = useState<ReactNode>();
   if (error) return <Failure error={error} />;
   if (!data) return <p role="status">Loading…</p>;
-  const { me, rewardPolicy } = data;
+  const { me, programme, rewardPolicy } = data;
   if (!me) return <p role="alert">This token names no user.</p>;
 
-  const price = priceOfMakeUp(me.wallet, rewardPolicy.makeUpPrice);
+  const allowed = me.blocked ? [] : (programme?.userMay ?? []);
+  const isOpen = me.year.days.at(-1)?.status !== "CLOSED";
+  // With a goal above 1, only your backend checks a user in.
+  const mayCheckIn = allowed.includes("CHECK_IN") && programme?.goal === 1 && isOpen;
+  const price = allowed.includes("MAKE_UP") ? priceOfMakeUp(me.wallet, rewardPolicy.makeUpPrice) : null;
+  const nextDate = shiftDay(me.today, me.signed ? 1 : 0);
   return (
     <>
       <section className="standing">
-        <StreakBadge length={me.streak.length} />
+        <StreakBadge {...me} />
         <Wallet {...me.wallet} />
-        <CheckInButton signed={me.signed} say={say} />
+        {mayCheckIn && <CheckInButton signed={me.signed} say={say} />}
       </section>
-      <RewardStrip policy={rewardPolicy} next={me.nextReward} date={shiftDay(me.today, me.signed ? 1 : 0)} />
+      {isOpen && me.streak.unit === "DAYS" && (
+        <RewardStrip policy={rewardPolicy} next={me.nextReward} from={nextDate} to={programme?.to} />
+      )}
       <MonthCalendar today={me.today} price={price} say={say} />
       <div role="status" className="message">{message}</div>
       <HeatMap {...me.year} />

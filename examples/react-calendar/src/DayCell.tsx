@@ -5,6 +5,10 @@ const LOOKS: Record<DayStatus, { mark: string; words: string }> = {
   MADE_UP: { mark: "↺", words: "made up" },
   FROZEN: { mark: "❄\uFE0E", words: "frozen" },
   MISSED: { mark: "×", words: "missed" },
+  EXCUSED: { mark: "–", words: "excused" },
+  REVOKED: { mark: "⊘", words: "revoked" },
+  CLOSED: { mark: "", words: "outside the programme" },
+  PRUNED: { mark: "?", words: "no longer kept" },
   OPEN: { mark: "○", words: "today" },
   FUTURE: { mark: "", words: "still to come" },
 };

@@ -15,7 +15,8 @@ const OUTCOMES: Record<MakeUpStatus, string> = {
   ALREADY_CHECKED_IN: "That day is checked in already.",
   DATE_NOT_ALLOWED: "That day can no longer be made up.",
   MONTHLY_LIMIT_REACHED: "That month has had all its make-ups.",
-  CANNOT_PAY: "Your wallet cannot pay for a make-up.",
+  CANNOT_PAY: "Your wallet can no longer pay that price.",
+  BLOCKED: "Make-ups are blocked for your account.",
 };
 
 type Props = { today: string; price: Price | null; say: (message: ReactNode) => void };
@@ -33,7 +34,7 @@ export function MonthCalendar({ today, price, say }: Props) {
     say(null);
     if (!price || !confirm(`Make up ${date} for ${price.words}?`)) return;
     say("Saving…");
-    void makeUp({ variables: { date } });
+    void makeUp({ variables: { date, maxPoints: price.maxPoints } });
   }
 
   function turn(by: number) {

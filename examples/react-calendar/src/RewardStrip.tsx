@@ -7,16 +7,21 @@ type Props = {
   policy: OverviewQuery["rewardPolicy"];
   next: StandingFragment["nextReward"];
   /** The day of the next check-in. */
-  date: string;
+  from: string;
+  /** The programme's last day, if it has one. */
+  to?: string | null;
 };
 
 /** Only coming days: the ladder does not say what past ones paid, and imported ones paid nothing. */
-export function RewardStrip({ policy, next, date }: Props) {
+export function RewardStrip({ policy, next, from, to }: Props) {
   const rungs = [];
-  let day = next.streak;
-  for (let ahead = 1; ahead <= DAYS_SHOWN && day <= policy.ladder.length; ahead++) {
-    rungs.push({ day, points: policy.ladder[day - 1] });
-    day = policy.resetsMonthly && shiftDay(date, ahead).endsWith("-01") ? 1 : day + 1;
+  let { streak, rung } = next;
+  for (let date = from; rungs.length < DAYS_SHOWN && date <= (to ?? date) && rung <= policy.ladder.length; ) {
+    rungs.push({ day: policy.repeatsAfter ? rung : streak, points: policy.ladder[rung - 1] });
+    date = shiftDay(date, 1);
+    const startsAgain = policy.resetsMonthly && date.endsWith("-01");
+    streak = startsAgain ? 1 : streak + 1;
+    rung = startsAgain || rung === policy.repeatsAfter ? 1 : rung + 1;
   }
   return (
     <section>

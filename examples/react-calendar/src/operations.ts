@@ -8,9 +8,11 @@ graphql(`
     id
     today
     signed
-    streak { id length }
+    blocked
+    streak { id length unit }
+    standing { id bestStreak }
     wallet { id points freezes makeUpCards }
-    nextReward { streak points }
+    nextReward { streak rung points }
     year: signRange(lastDays: 365) { id count }
   }
 `);
@@ -30,7 +32,8 @@ export const OVERVIEW = graphql(`
       ...Standing
       year: signRange(lastDays: 365) { days { id date weekday status } }
     }
-    rewardPolicy { ladder(first: 1000) resetsMonthly makeUpPrice }
+    programme { goal to userMay }
+    rewardPolicy { ladder(first: 1000) repeatsAfter resetsMonthly makeUpPrice }
   }
 `);
 
@@ -47,7 +50,7 @@ export const CHECK_IN = graphql(`
 `);
 
 export const MAKE_UP = graphql(`
-  mutation MakeUp($date: Date!) {
-    makeUp(date: $date) { status user { ...Standing } signMonth { ...Month } }
+  mutation MakeUp($date: Date!, $maxPoints: Int!) {
+    makeUp(date: $date, maxPoints: $maxPoints) { status user { ...Standing } signMonth { ...Month } }
   }
 `);

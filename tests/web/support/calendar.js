@@ -12,9 +12,11 @@ reset = "never"
 price = 100
 `;
 
-export async function openCalendar(t, server, user, options) {
+/** `programme` goes into the address. The other options are the browser's. */
+export async function openCalendar(t, server, user, { programme, ...options } = {}) {
   const page = await newPage(t, options);
-  await page.goto(`${server.origin}/#token=${server.token(user, "--expires-in", "2d")}`);
+  const search = programme ? `?programme=${programme}` : "";
+  await page.goto(`${server.origin}/${search}#token=${server.token(user, "--expires-in", "2d")}`);
   await page.locator("#calendar").waitFor();
   return page;
 }

@@ -1,6 +1,6 @@
 // Every sentence of the calendar page, in English.
 
-import { counted } from "../shared/language.js";
+import { counted, formatNumber } from "../shared/language.js";
 
 export const ENGLISH = {
   labels: {
@@ -18,7 +18,7 @@ export const ENGLISH = {
     points: "Points",
     freezes: "Freezes",
     cards: "Make-up cards",
-    rewards: "If you come every day",
+    rewards: "Coming rewards",
     keepZone: "Not now",
     previousMonth: "Previous month",
     nextMonth: "Next month",
@@ -27,6 +27,21 @@ export const ENGLISH = {
     year: "The past year",
     makeUpTitle: "Make up this day?",
     makeUp: "Make up",
+    programmes: "Programmes",
+    bestStreak: "Best",
+    ladderNote: "If you come every day, before boosts and milestones.",
+    pauses: "Pauses",
+    pauseHelp: "Your streak waits for you on paused days.",
+    addPause: "Pause…",
+    resume: "Resume",
+    pauseTitle: "Pause your streak?",
+    pauseFrom: "First day",
+    pauseTo: "Last day",
+    pause: "Pause",
+    board: "Board",
+    history: "Points history",
+    noHistory: "Nothing yet.",
+    moreHistory: "Show more",
     cancel: "Cancel",
   },
   looks: {
@@ -35,6 +50,11 @@ export const ENGLISH = {
     FROZEN: "Frozen",
     MISSED: "Missed",
     OPEN: "Open today",
+    EXCUSED: "Excused",
+    REVOKED: "Revoked",
+    PRUNED: "No longer kept",
+    DAY_OFF: "No check-in",
+    CLOSED: "Outside the programme",
     MENDABLE: "Can be made up",
     BEFORE_FIRST: "Before your first check-in",
     FUTURE: "Still to come",
@@ -50,22 +70,78 @@ export const ENGLISH = {
   checkInRefusals: {
     ALREADY_CHECKED_IN: "You had already checked in today.",
     DATE_NOT_ALLOWED: "That day can no longer be checked in to.",
+    NOT_OPEN: "This programme is not open today.",
+    BLOCKED: "Check-ins are blocked for your account.",
   },
   makeUpRefusals: {
     ALREADY_CHECKED_IN: "That day is checked in already. Nothing was spent.",
     DATE_NOT_ALLOWED: "That day can no longer be changed. Nothing was spent.",
     MONTHLY_LIMIT_REACHED: "That month has had all its make-ups. Nothing was spent.",
-    CANNOT_PAY: "Your wallet cannot pay for a make-up. Nothing was spent.",
+    BLOCKED: "Make-ups are blocked for your account. Nothing was spent.",
+    CANNOT_PAY: "Your wallet can no longer pay the price shown. Nothing was spent.",
+  },
+  pauseRefusals: {
+    DATE_NOT_ALLOWED: "A pause cannot start on that day.",
+    LIMIT_REACHED: "That is more paused days than a year allows. Nothing was paused.",
+  },
+  excuses: {
+    REST_DAY: "a rest day",
+    EVERYONE: "a day off for everyone",
+    PAUSE: "paused",
+    TRAVEL: "a change of time zone",
+  },
+  boards: {
+    STREAK: "Streak",
+    MONTH_DAYS: "Days this month",
+    MONTH_POINTS: "Points this month",
+  },
+  entries: {
+    CHECKED_IN: "Check-in",
+    MADE_UP: "Make-up",
+    FREEZE_USED: "Freeze used",
+    FREEZE_RETURNED: "Freeze returned",
+    WALLET_ADJUSTED: "Adjustment",
+    CHECK_IN_REVOKED: "Check-in revoked",
   },
   checkIn: "Check in",
   doneToday: "Checked in today",
   checkingIn: "Checking in…",
   checkedIn: "Checked in.",
+  checkedInByGoal: "Reaching the goal checks you in.",
+  checkedInElsewhere: "Your check-ins are recorded for you.",
+  resumed: "Your pauses after today are cancelled.",
+  you: "You",
+  someone: "Someone",
+  leaveBoards: "Hide me",
+  joinBoards: "Show me",
+  nowListed: "You are shown on boards.",
+  notListed: "You are hidden from boards.",
+  notOnBoard: "You are not on this board yet.",
+  boardIncomplete: "This board is still being counted.",
   saving: "Saving…",
   stillTrying: "No answer yet, so this may or may not be saved. Trying again…",
   refused: "The server refused:",
-  /** @type {(days: number) => string} */
-  streakUnit: (days) => (days === 1 ? "day" : "days"),
+  /** @type {(length: number, unit: "DAYS" | "WEEKS") => string} */
+  streakUnit: (length, unit) => (unit === "DAYS" ? "day" : "week") + (length === 1 ? "" : "s"),
+  /** @type {(amount: number, goal: number) => string} */
+  goalProgress: (amount, goal) => `Today's goal: ${formatNumber(amount)} of ${formatNumber(goal)}`,
+  /** @type {(days: number, needed: number) => string} */
+  weekProgress: (days, needed) =>
+    days < needed ? `This week: ${days} of ${counted(needed, "day")}` : `This week is met: ${counted(days, "day")}`,
+  /** @param {string} why */
+  excusedToday: (why) => `Today is excused (${why}), so missing it breaks nothing.`,
+  /** @type {(days: string, reason: string) => string} */
+  excusedForAll: (days, reason) => `Everyone is excused on ${days}: ${reason}`,
+  /** @param {string} day */
+  openUntil: (day) => `Open until ${day}.`,
+  /** @param {string} days */
+  paused: (days) => `Paused: ${days}.`,
+  /** @type {(rank: number, size: number) => string} */
+  place: (rank, size) => `You are number ${formatNumber(rank)} of ${formatNumber(size)}.`,
+  /** @param {number} points */
+  balance: (points) => `Balance ${formatNumber(points)}`,
+  /** @param {string} key */
+  boosted: (key) => `That includes the boost “${key}”.`,
   /** @param {number} points */
   points: (points) => counted(points, "point"),
   /** @param {number} freezes */

@@ -4,6 +4,7 @@ import { intoWeeks, monthName } from "../shared/dates.js";
 import { byId, element, setText } from "../shared/dom.js";
 import { describeDay, legendEntries, lookOf } from "./looks.js";
 import { words } from "./messages.js";
+import { firstWeekday } from "./programme.js";
 
 /** @import { Calendar, Day } from "./types.js" */
 
@@ -13,7 +14,8 @@ export function renderHeatMap(calendar) {
   const map = byId("heat-map");
   const isFirstRender = !map.hasChildNodes();
   setText("year-summary", words().summary(count, longestStreak));
-  map.replaceChildren(...intoWeeks(days).map((week) => weekColumn(week, calendar)));
+  const weeks = intoWeeks(days, firstWeekday(calendar.programme));
+  map.replaceChildren(...weeks.map((week) => weekColumn(week, calendar)));
   byId("year-legend").replaceChildren(
     ...legendEntries(days, calendar, (look) => element("i", { class: `square ${look}` })),
   );

@@ -13,9 +13,14 @@ export const MARKS = {
   SIGNED: "✓",
   MADE_UP: "↺",
   FROZEN: "❄\uFE0E",
+  EXCUSED: "–",
   MISSED: "×",
+  DAY_OFF: "·",
+  REVOKED: "⊘",
+  PRUNED: "?",
   OPEN: "○",
   MENDABLE: "+",
+  CLOSED: "",
   BEFORE_FIRST: "",
   FUTURE: "",
 };
@@ -25,19 +30,24 @@ export const MARKS = {
  * @param {Calendar} calendar
  * @returns {Look}
  */
-export function lookOf({ date, status, canMakeUp }, calendar) {
-  if (status !== "MISSED") return status;
+export function lookOf({ date, status, excuse, canMakeUp }, calendar) {
+  if (status === "FUTURE" && excuse) return "EXCUSED";
+  if (status !== "MISSED" && status !== "EXCUSED") return status;
   if (canMakeUp && priceOfMakeUp(calendar)) return "MENDABLE";
   const first = calendar.standing.ever.firstSignDate;
-  return first && date > first ? "MISSED" : "BEFORE_FIRST";
+  if (!first || date < first) return "BEFORE_FIRST";
+  // A weekly programme asks for no day in particular.
+  return status === "MISSED" && calendar.programme.daysAWeek ? "DAY_OFF" : status;
 }
 
 /**
  * @param {Day} day
  * @param {Look} look
  */
-export function describeDay({ date }, look) {
-  return `${formatDay(date)}, ${words().looks[look]}`;
+export function describeDay({ date, excuse }, look) {
+  const facts = [formatDay(date), words().looks[look]];
+  if (excuse && look !== "BEFORE_FIRST") facts.push(words().excuses[excuse]);
+  return facts.join(", ");
 }
 
 /**

@@ -2,6 +2,7 @@
 
 import { shiftDay } from "../shared/dates.js";
 import { words } from "./messages.js";
+import { userMay } from "./programme.js";
 
 /** @import { Calendar } from "./types.js" */
 
@@ -9,7 +10,10 @@ import { words } from "./messages.js";
  * Null if the user cannot have one. A card pays first, as on the server.
  * @param {Calendar} calendar
  */
-export function priceOfMakeUp({ me: { wallet }, policy: { makeUpPrice } }) {
+export function priceOfMakeUp(calendar) {
+  const { wallet } = calendar.me;
+  const { makeUpPrice } = calendar.policy;
+  if (!userMay(calendar, "MAKE_UP")) return null;
   if (wallet.makeUpCards > 0) return { cards: 1, points: 0 };
   if (makeUpPrice !== null && wallet.points >= makeUpPrice) return { cards: 0, points: makeUpPrice };
   return null;
@@ -23,6 +27,7 @@ export function describeMakeUps(calendar) {
   const { me, standing, policy } = calendar;
   const { days, makeUpsLeft } = standing.signMonth;
   const say = words();
+  if (!userMay(calendar, "MAKE_UP")) return "";
   if (priceOfMakeUp(calendar) && days.some((day) => day.canMakeUp)) {
     return say.makeUpsLeft(makeUpsLeft, policy.makeUpWindowDays);
   }

@@ -9,7 +9,7 @@ import { priceOfMakeUp } from "./make-up-terms.js";
 import { words } from "./messages.js";
 import { focusDay } from "./month-grid.js";
 
-/** @import { Amounts, MakeUp } from "./types.js" */
+/** @import { MakeUp, User } from "./types.js" */
 /** @import { Visit } from "./visit.js" */
 
 /**
@@ -26,13 +26,15 @@ export async function offerMakeUp(visit, date) {
   // The browser would return to the day's button, which a reload may have replaced meanwhile.
   focusDay(date);
   if (answer !== "yes") return;
-  const variables = { date, key: newIdempotencyKey() };
-  visit.write("make-up", async () => describeResult(date, (await visit.api.makeUp(variables)).makeUp));
+  // If another tab has spent the card meanwhile, the server must not take points instead.
+  const maxPoints = price.points;
+  const variables = { programme: calendar.programme.key, date, maxPoints, key: newIdempotencyKey() };
+  visit.write("make-up", async () => describeResult(date, await visit.api.makeUp(variables)));
 }
 
 /**
  * @param {{cards: number, points: number}} price
- * @param {Amounts} wallet
+ * @param {User["wallet"]} wallet
  */
 function describePrice({ cards, points }, wallet) {
   const say = words();

@@ -1,10 +1,11 @@
 // The month as an ARIA grid: one tab stop, with the arrow keys moving inside it.
 
-import { formatMonth, intoWeeks, weekdayNames } from "../shared/dates.js";
+import { formatDays, formatMonth, intoWeeks, weekdayNames } from "../shared/dates.js";
 import { byId, element, setText } from "../shared/dom.js";
 import { describeDay, legendEntries, lookOf, MARKS } from "./looks.js";
 import { describeMakeUps } from "./make-up-terms.js";
 import { words } from "./messages.js";
+import { firstWeekday } from "./programme.js";
 import { FIRST_MONTH } from "./visit.js";
 
 /** @import { Calendar, Day } from "./types.js" */
@@ -12,21 +13,28 @@ import { FIRST_MONTH } from "./visit.js";
 /** @param {Calendar} calendar */
 export function renderMonth(calendar) {
   const { month, days, count, longestStreak } = calendar.standing.signMonth;
+  const first = firstWeekday(calendar.programme);
   const focused = dayElements().findIndex((day) => day === document.activeElement);
   setText("month-name", formatMonth(month));
   setText("month-summary", words().summary(count, longestStreak));
   setText("make-ups-left", describeMakeUps(calendar));
   byId("previous-month").ariaDisabled = String(month === FIRST_MONTH);
   byId("weekdays").replaceChildren(
-    ...weekdayNames().map((weekday) => element("th", { scope: "col" }, weekday)),
+    ...weekdayNames(first).map((weekday) => element("th", { scope: "col" }, weekday)),
   );
   byId("days").replaceChildren(
-    ...intoWeeks(days).map((week) => element("tr", {}, ...week.map((day) => dayCell(day, calendar)))),
+    ...intoWeeks(days, first).map((week) => element("tr", {}, ...week.map((day) => dayCell(day, calendar)))),
   );
   byId("month-legend").replaceChildren(
     ...legendEntries(days, calendar, (look) =>
       element("span", { class: `tile ${look}`, "aria-hidden": "true" }, MARKS[look]),
     ),
+  );
+  const excuses = calendar.programme.excuses.filter(
+    ({ from, to }) => from.slice(0, 7) <= month && month <= to.slice(0, 7),
+  );
+  byId("excuses").replaceChildren(
+    ...excuses.map(({ from, to, reason }) => element("li", {}, words().excusedForAll(formatDays(from, to), reason))),
   );
   if (focused >= 0) moveTabStop(focused)?.focus();
   else moveTabStop(days.findIndex((day) => day.date === calendar.me.today));
@@ -41,7 +49,7 @@ function dayCell(day, calendar) {
   const look = lookOf(day, calendar);
   const face = element(
     "span",
-    { class: `tile ${look}`, "aria-hidden": "true" },
+    { class: `tile ${look}`, title: describeDay(day, look), "aria-hidden": "true" },
     String(day.day),
     element("span", { class: "mark" }, MARKS[look]),
   );

@@ -4,12 +4,16 @@ import { dismissDialogs } from "../shared/dialog.js";
 import { byId } from "../shared/dom.js";
 import { renderLabels } from "../shared/language.js";
 import { userToken } from "../shared/token.js";
+import { renderBoard } from "./board.js";
 import { renderCheckIn } from "./check-in.js";
 import { startCountdown, stopCountdown } from "./countdown.js";
 import { renderHeatMap } from "./heat-map.js";
+import { renderHistory } from "./history.js";
 import { words } from "./messages.js";
 import { renderMonth } from "./month-grid.js";
+import { renderPauses } from "./pauses.js";
 import { renderProblem } from "./problem.js";
+import { renderProgrammes } from "./programme.js";
 import { renderRewards } from "./reward-strip.js";
 import { renderToday } from "./today-card.js";
 import { renderZoneOffer } from "./zone.js";
@@ -20,7 +24,7 @@ import { renderZoneOffer } from "./zone.js";
 /** @param {Visit} visit */
 export function renderScreen(visit) {
   const { calendar, problem } = visit;
-  const hadFocus = document.activeElement !== document.body;
+  const focused = document.activeElement;
   const isNewProblem = problem !== null && byId("problem").hidden;
   renderLabels(words().labels);
   byId("loading").hidden = calendar !== null || problem !== null;
@@ -34,7 +38,8 @@ export function renderScreen(visit) {
     dismissDialogs();
   }
   if (problem) renderProblem(problem);
-  if (isNewProblem || (hadFocus && isFocusLost())) focusScreen(visit);
+  if (isNewProblem) focusScreen(visit);
+  else if (focused !== document.body && isFocusLost()) focusNear(focused, visit);
 }
 
 /**
@@ -44,11 +49,15 @@ export function renderScreen(visit) {
 function renderCalendar(calendar, visit) {
   byId("calendar").ariaBusy = String(visit.writing !== null);
   renderZoneOffer(calendar.me);
+  renderProgrammes(calendar);
   renderToday(calendar);
   renderCheckIn(calendar, visit.writing);
   renderRewards(calendar);
+  renderPauses(calendar);
   renderMonth(calendar);
   renderHeatMap(calendar);
+  renderBoard(calendar);
+  renderHistory(calendar);
   startCountdown(calendar.me.nextDayStartsAt, () => visit.load());
 }
 
@@ -56,6 +65,16 @@ function renderCalendar(calendar, visit) {
 function isFocusLost() {
   const focused = document.activeElement;
   return focused === document.body || Boolean(focused?.closest("[hidden]"));
+}
+
+/**
+ * @param {Element | null} lost
+ * @param {Visit} visit
+ */
+function focusNear(lost, visit) {
+  const heading = lost?.closest("section")?.querySelector("h2");
+  heading?.focus();
+  if (isFocusLost()) focusScreen(visit);
 }
 
 /** @param {Visit} visit */

@@ -6,10 +6,12 @@ import { explainError } from "../shared/errors.js";
 import { RequestError } from "../shared/request.js";
 import { untilAnswered } from "../shared/retry.js";
 import { Api } from "./api.js";
+import { fetchCalendar } from "./fetch-calendar.js";
+import { FIRST_ENTRIES } from "./history.js";
 import { words } from "./messages.js";
 import { announce, announceProgress } from "./notice.js";
-import { adoptBrowserZoneIfNew } from "./zone.js";
 
+/** @import { View } from "./fetch-calendar.js" */
 /** @import { Calendar } from "./types.js" */
 
 /** The API's history starts here. */
@@ -22,9 +24,14 @@ export class Visit {
   problem = null;
   /** @type {string | null} The name of the write that is under way. */
   writing = null;
+  /** @type {View} What the next load fetches. */
+  view = {
+    programme: new URLSearchParams(location.search).get("programme"),
+    month: null,
+    board: null,
+    historyLength: FIRST_ENTRIES,
+  };
 
-  /** @type {string | null} Null follows the user's current month, also over its end. */
-  #month = null;
   #whole = new AbortController();
   #latestLoad = new AbortController();
   #onChange;
@@ -58,33 +65,24 @@ export class Visit {
     };
     /** @param {unknown} error */
     const showProblem = (error) => show(null, asRequestError(error));
-    await untilAnswered(() => this.#fetch(signal), signal, showProblem).then(
+    await untilAnswered(() => fetchCalendar(this.api, this.view, signal), signal, showProblem).then(
       (calendar) => show(calendar, null),
       showProblem,
     );
   }
 
-  /** @param {AbortSignal} signal */
-  async #fetch(signal) {
-    const calendar = await this.api.calendar(this.#month);
-    signal.throwIfAborted();
-    const hasMoved = await adoptBrowserZoneIfNew(this.api, calendar);
-    return hasMoved ? this.api.calendar(this.#month) : calendar;
+  /** @param {Partial<View>} change */
+  look(change) {
+    this.view = { ...this.view, ...change };
+    this.load();
   }
 
   /** @param {number} by */
   turnMonth(by) {
     if (!this.calendar) return;
     const thisMonth = this.calendar.me.today.slice(0, 7);
-    const month = shiftMonth(this.#month ?? thisMonth, by);
-    if (month < FIRST_MONTH) return;
-    this.#month = month === thisMonth ? null : month;
-    this.load();
-  }
-
-  /** The next load shows the user's current month. */
-  followToday() {
-    this.#month = null;
+    const month = shiftMonth(this.view.month ?? thisMonth, by);
+    if (month >= FIRST_MONTH) this.look({ month: month === thisMonth ? null : month });
   }
 
   /**

@@ -6,7 +6,7 @@ import { allTabs, thisTab } from "../shared/storage.js";
 import { words } from "./messages.js";
 
 /** @import { Api } from "./api.js" */
-/** @import { Calendar, User } from "./types.js" */
+/** @import { Overview, User } from "./types.js" */
 /** @import { Visit } from "./visit.js" */
 
 function browserZone() {
@@ -16,11 +16,12 @@ function browserZone() {
 /**
  * A user with no zone and no history gets the browser's before they see a date.
  * @param {Api} api
- * @param {Calendar} calendar
+ * @param {Overview} overview
  * @returns {Promise<boolean>} Whether it was set.
  */
 export async function adoptBrowserZoneIfNew(api, { me, standing }) {
-  const isNew = !me.hasTimeZone && !standing.ever.firstSignDate;
+  if (me.hasTimeZone || standing.ever.firstSignDate) return false;
+  const isNew = me.standings.every((other) => other.bestStreak === 0 && other.daysThisWeek === 0);
   return isNew && !wasRefused() && setBrowserZone(api);
 }
 

@@ -53,7 +53,44 @@ mutation CheckIn {
     milestones { key kind days points }
   }
   ${user(`
-    nextReward { streak points }`)}
+    nextReward { streak rung points boosts }`)}
+}
+`,
+    `query Programmes {
+  programmes {
+    key
+    name
+    goal
+    daysAWeek
+    userMay
+    boards
+    # Where boards has STREAK:
+    # leaderboard(by: STREAK) { entries { rank name score } }
+  }
+  ${user(`
+    standings {
+      programme { key }
+      streak { length unit endsAt }
+      bestStreak
+      progress
+      daysThisWeek
+      pauses { from to }
+    }`)}
+}
+`,
+    `# The server keeps this unless ledger.enabled is false.
+query History {
+  ${user(`
+    ledger(first: 10) {
+      nodes {
+        kind
+        date
+        change { points freezes makeUpCards }
+        points
+      }
+      hasMore
+      cursor
+    }`)}
 }
 `,
   ];

@@ -24,6 +24,24 @@ export function formatDay(date) {
   return formatDate(date, { dateStyle: "full" });
 }
 
+/** @param {string} date */
+export function formatShortDay(date) {
+  return formatDate(date, { dateStyle: "medium" });
+}
+
+/** @type {(from: string, to: string) => string} */
+export function formatDays(from, to) {
+  return from === to ? formatShortDay(from) : `${formatShortDay(from)} – ${formatShortDay(to)}`;
+}
+
+/**
+ * Unlike a date, an instant is shown in the browser's zone.
+ * @param {string} instant
+ */
+export function formatInstant(instant) {
+  return new Date(instant).toLocaleString(language, { dateStyle: "medium", timeStyle: "short" });
+}
+
 /** @param {string} month */
 export function formatMonth(month) {
   return formatDate(month, { year: "numeric", month: "long" });
@@ -34,9 +52,10 @@ export function monthName(date) {
   return formatDate(date, { month: "short" });
 }
 
-/** Monday first, as the API counts. 2024 began on one. */
-export function weekdayNames() {
-  return [1, 2, 3, 4, 5, 6, 7].map((day) => formatDate(`2024-01-0${day}`, { weekday: "short" }));
+/** @param {number} [first] The weekday to start on. Monday is 1, and 2024 began on one. */
+export function weekdayNames(first = 1) {
+  const start = `2024-01-0${first}`;
+  return [0, 1, 2, 3, 4, 5, 6].map((day) => formatDate(shiftDay(start, day), { weekday: "short" }));
 }
 
 /**
@@ -60,13 +79,14 @@ export function shiftDay(date, by) {
 }
 
 /**
- * Rows of seven from Monday, with null where a week sticks out.
+ * Rows of seven, with null where a week sticks out.
  * @template {{weekday: number}} T
  * @param {T[]} days
+ * @param {number} [first] The weekday that starts a row. Monday is 1.
  * @returns {(T | null)[][]}
  */
-export function intoWeeks(days) {
-  const lead = (days[0]?.weekday ?? 1) - 1;
+export function intoWeeks(days, first = 1) {
+  const lead = ((days[0]?.weekday ?? first) - first + 7) % 7;
   return Array.from({ length: Math.ceil((lead + days.length) / 7) }, (_, week) =>
     Array.from({ length: 7 }, (_, weekday) => days[week * 7 + weekday - lead] ?? null),
   );

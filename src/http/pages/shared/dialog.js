@@ -12,7 +12,9 @@ export function ask(dialog) {
   dialog.classList.add("opening");
   const opening = setTimeout(() => dialog.classList.remove("opening"), OPENING_MS);
   dialog.onclick = ({ target }) => {
-    if (target instanceof HTMLButtonElement && target.hasAttribute("value")) dialog.close(target.value);
+    if (!(target instanceof HTMLButtonElement && target.hasAttribute("value"))) return;
+    // A form's own button closes the dialog by itself, once the fields are valid.
+    if (!(target.type === "submit" && target.form?.method === "dialog")) dialog.close(target.value);
   };
   dialog.returnValue = "";
   dialog.showModal();

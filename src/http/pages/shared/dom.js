@@ -26,3 +26,18 @@ export function element(tag, attributes, ...children) {
 export function setText(id, text) {
   byId(id).textContent = text;
 }
+
+/**
+ * Redraws a row of buttons of which one is chosen, and keeps the focus on the one that had it.
+ * @param {string} id
+ * @param {HTMLElement[]} buttons Each has a `value`.
+ * @param {string} chosen
+ */
+export function replaceChoices(id, buttons, chosen) {
+  const focused = byId(id).querySelector(":focus")?.getAttribute("value");
+  byId(id).replaceChildren(...buttons);
+  for (const button of buttons) {
+    button.ariaPressed = String(button.getAttribute("value") === chosen);
+    if (button.getAttribute("value") === focused) button.focus();
+  }
+}
