@@ -9,7 +9,7 @@ use crate::{
     config::Config,
     domain::Zone,
     graphql::Api,
-    http::{self, Authenticator, HttpServer, Metrics, Pages, Secret, Site},
+    http::{self, Authenticator, HttpServer, Metrics, PageOptions, Pages, Secret, Site},
     service::{Clock, Origin, Scope, Service},
     store::{self, Location, Purpose},
     tasks::{TaskMeter, Tasks},
@@ -46,10 +46,12 @@ impl Server {
                 config.listen()
             ));
         }
-        let pages = note(
-            &mut faults,
-            Pages::new(config.playground_assets.as_deref(), config.graphql.federation),
-        );
+        let page_options = PageOptions {
+            playground_assets: config.playground_assets.as_deref(),
+            is_subgraph: config.graphql.federation,
+            users_set_zone: config.auth.users_set_zone,
+        };
+        let pages = note(&mut faults, Pages::new(&page_options));
         let opened = match config.store_options() {
             // Opening a folder would create it, for a server that is not going to start.
             Ok(options) if faults.is_empty() || matches!(options.location, Location::Redis(_)) => {

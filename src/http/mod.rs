@@ -26,7 +26,7 @@ pub use self::{
     connections::listen,
     limits::HttpLimits,
     metrics::Metrics,
-    pages::Pages,
+    pages::{PageOptions, Pages},
     server::{HttpServer, Site},
 };
 use crate::domain::quoted;

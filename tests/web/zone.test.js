@@ -72,9 +72,12 @@ test("a press on yesterday's page does not check in on another date", async (t) 
   await assertText(page.locator("#streak"), "0");
 });
 
-test("where users may not choose a zone, a new one keeps the server's and is offered none", async (t) => {
+test("where users may not choose a zone, none is set or offered", async (t) => {
   const server = await startServer(t, { at, config: "[auth]\nusers_set_zone = false" });
-  const page = await openCalendar(t, server, "ada", { timezoneId: "America/Los_Angeles" });
-  await assertText(page.locator("#zone"), "UTC");
-  assert.ok(await page.locator("#zone-offer").isHidden());
+  server.importHistory("veteran", { "2024-01-01": "SIGNED" });
+  for (const user of ["newcomer", "veteran"]) {
+    const page = await openCalendar(t, server, user, { timezoneId: "America/Los_Angeles" });
+    await assertText(page.locator("#zone"), "UTC");
+    assert.ok(await page.locator("#zone-offer").isHidden());
+  }
 });

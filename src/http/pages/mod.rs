@@ -17,17 +17,26 @@ use self::{files::Files, graphiql::GraphiQl, response::page};
 /// The part of the content security policy for a page that loads only daybit's own files.
 const OWN_FILES_ONLY: &str = "script-src 'self'; style-src 'self'";
 
+/// The settings that the pages need, and cannot ask the API for.
+pub struct PageOptions<'a> {
+    /// A folder into which npm has installed GraphiQL.
+    pub playground_assets: Option<&'a Path>,
+    pub is_subgraph: bool,
+    pub users_set_zone: bool,
+}
+
 pub struct Pages(Router);
 
 impl Pages {
-    /// `assets` is a folder into which npm has installed GraphiQL.
-    pub fn new(assets: Option<&Path>, is_subgraph: bool) -> anyhow::Result<Self> {
+    pub fn new(options: &PageOptions) -> anyhow::Result<Self> {
         let files = Files::new();
-        let graphiql = GraphiQl::new(assets);
-        let calendar = files.link(include_str!("calendar/index.html"));
+        let graphiql = GraphiQl::new(options.playground_assets);
+        let calendar = files
+            .link(include_str!("calendar/index.html"))
+            .replace("{users_set_zone}", &options.users_set_zone.to_string());
         let playground = graphiql
             .link(&files.link(include_str!("playground/index.html")))
-            .replace(r#"data-subgraph="false""#, &format!(r#"data-subgraph="{is_subgraph}""#));
+            .replace("{is_subgraph}", &options.is_subgraph.to_string());
         let router = Router::new()
             .route("/", page(calendar, OWN_FILES_ONLY))
             .route("/playground", page(playground, &graphiql.policy()))

@@ -22,11 +22,11 @@ function browserZone() {
 export async function adoptBrowserZoneIfNew(api, { me, standing }) {
   if (me.hasTimeZone || standing.ever.firstSignDate) return false;
   const isNew = me.standings.every((other) => other.bestStreak === 0 && other.daysThisWeek === 0);
-  return isNew && !wasRefused() && setBrowserZone(api);
+  return isNew && maySetBrowserZone() && setBrowserZone(api);
 }
 
 /**
- * False if the server does not know the zone, or lets no user choose one. The calendar works anyway.
+ * False if the server refuses, as it does a zone that it does not know. The calendar works anyway.
  * @param {Api} api
  */
 async function setBrowserZone(api) {
@@ -35,19 +35,19 @@ async function setBrowserZone(api) {
     return true;
   } catch (error) {
     if (!(error instanceof RequestError) || error.isOutage) throw error;
-    if (["BAD_USER_INPUT", "FORBIDDEN"].includes(error.code)) thisTab.set("refused-zone", browserZone());
+    if (error.code === "BAD_USER_INPUT") thisTab.set("refused-zone", browserZone());
     return false;
   }
 }
 
-function wasRefused() {
-  return thisTab.get("refused-zone") === browserZone();
+function maySetBrowserZone() {
+  return document.body.dataset.usersSetZone !== "false" && thisTab.get("refused-zone") !== browserZone();
 }
 
 /** @param {User} user */
 export function renderZoneOffer(user) {
   const wasDeclined = allTabs.get("declined-zone") === describeMove(user);
-  byId("zone-offer").hidden = wasDeclined || wasRefused() || showsBrowserTime(user.timeZone);
+  byId("zone-offer").hidden = wasDeclined || !maySetBrowserZone() || showsBrowserTime(user.timeZone);
   setText("zone-question", words().zoneQuestion(user.timeZone, browserZone()));
   setText("use-zone", words().useZone(browserZone()));
 }
