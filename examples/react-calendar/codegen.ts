@@ -9,7 +9,7 @@ export default {
       presetConfig: { fragmentMasking: false },
       config: {
         // A Date is a calendar date. As a JavaScript Date it would shift with the browser's zone.
-        scalars: { Date: "string", YearMonth: "string", DateTime: "string" },
+        scalars: { Date: "string", YearMonth: "string", DateTime: "string", JSON: "unknown" },
         strictScalars: true,
         enumsAsTypes: true,
         useTypeImports: true,
