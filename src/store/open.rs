@@ -72,9 +72,9 @@ pub struct StoreOptions {
 pub enum Purpose {
     Serve,
     Fill,
-    /// Creates no folder, since a mistyped path must not look like an empty store.
+    /// Creates no store, since a mistyped path must not look like an empty store.
     UseExisting,
-    /// Creates no folder either. A Redis that could lose data is still fit to read, not least in
+    /// Creates no store either. A Redis that could lose data is still fit to read, not least in
     /// order to leave it.
     Read,
 }
@@ -103,7 +103,9 @@ pub async fn open(options: &StoreOptions, purpose: Purpose) -> anyhow::Result<Op
             if options.layout == Some(Layout::Packed) {
                 bail!("--layout packed is for Redis; the embedded store has one layout of its own");
             }
-            if matches!(purpose, Purpose::UseExisting | Purpose::Read) && !folder.exists() {
+            if matches!(purpose, Purpose::UseExisting | Purpose::Read)
+                && Database::is_missing(folder)
+            {
                 bail!("there is no store in {}; name one with --store", folder.display());
             }
             let cannot_open = || format!("cannot open the store in {}", folder.display());

@@ -93,6 +93,10 @@ fn a_bad_setting_is_named() {
         &Daybit::unconfigured().fail("dump out --store mistyped"),
         &["no store in mistyped"],
     );
+    for command in ["export", "report", "reindex", "prune --keep-months 1"] {
+        let in_a_folder_without_one = format!("{command} --store .");
+        assert_mentions(&Daybit::unconfigured().fail(&in_a_folder_without_one), &["no store in ."]);
+    }
 }
 
 #[test]

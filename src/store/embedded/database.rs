@@ -36,6 +36,11 @@ pub struct Database {
 }
 
 impl Database {
+    /// A folder that cannot be looked into may have one, and opening it says what is wrong.
+    pub fn is_missing(folder: &Path) -> bool {
+        matches!(folder.join(FILE_NAME).try_exists(), Ok(false))
+    }
+
     /// Creates the file if there is none, and refuses one that is damaged.
     pub fn open(folder: &Path, purpose: Purpose) -> Result<Self> {
         let open = || -> DiskResult<Self> {
