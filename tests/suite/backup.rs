@@ -164,6 +164,16 @@ async fn a_dump_that_cannot_be_restored_whole_writes_nothing() {
     assert_eq!(target.exported(), source.exported());
 }
 
+#[test]
+fn a_dump_reports_the_months_of_every_programme() {
+    let daybit = Daybit::unconfigured().configured("[programmes.gym]");
+    daybit.run("apply daybit.toml");
+    daybit.import("user_id,date\nann,2024-01-05\n", "");
+    daybit.import("user_id,date\nann,2024-01-05\nann,2024-06-05\n", "--programme gym");
+    let message = String::from_utf8(daybit.feed("dump out", b"").stderr).unwrap();
+    assert_mentions(&message, &["1 user, 3 months"]);
+}
+
 #[tokio::test]
 async fn another_programs_keys_move_to_a_cluster() {
     let (redis, cluster) = (Redis::start("appendonly no").await, Store::new(Kind::Cluster).await);

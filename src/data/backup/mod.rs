@@ -11,6 +11,7 @@ use std::fmt;
 use self::file::Entry;
 pub use self::{dump::dump, restore::CheckedDump};
 use super::counted;
+use crate::service::SavedUser;
 
 #[derive(Clone, Copy, Default)]
 pub struct Totals {
@@ -26,7 +27,7 @@ impl Totals {
             Entry::Header { consumers, .. } => self.consumers = consumers.len() as u64,
             Entry::Users(users) => {
                 self.users += users.len() as u64;
-                self.months += users.iter().map(|user| user.months.len() as u64).sum::<u64>();
+                self.months += users.iter().map(SavedUser::month_count).sum::<u64>();
             }
             Entry::Events(_, events) => self.events += events.len() as u64,
             _ => {}

@@ -55,6 +55,17 @@ pub struct SavedCatalogue {
 }
 
 impl SavedUser {
+    /// In all programmes. A standing that cannot be read has none.
+    pub fn month_count(&self) -> u64 {
+        let mut count = self.months.len();
+        for (_, bytes) in &self.standings {
+            if let Ok(track) = stored::standing::decode(Some(bytes)) {
+                count += track.months.loaded().iter().filter(|(_, days)| !days.is_empty()).count();
+            }
+        }
+        count as u64
+    }
+
     /// Succeeds if all of it can be read.
     pub fn check(&self) -> Result<()> {
         let account = stored::account::decode(self.account.as_deref())?;
