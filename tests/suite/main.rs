@@ -22,6 +22,7 @@ mod import;
 mod journal;
 mod limits;
 mod operations;
+mod programmes;
 mod recipes;
 mod redis_upgrade;
 mod report;

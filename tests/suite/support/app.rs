@@ -9,10 +9,17 @@ use std::{
 use daybit::{app::Server, config::Config, domain::Instant, service::Clock};
 use tokio::{sync::oneshot, task::JoinHandle};
 
-use super::{Client, SECRET, Store};
+use super::{Client, SECRET, Store, commands::Commands};
 
 #[derive(Default)]
 struct TestClock(AtomicI64);
+
+impl TestClock {
+    fn set(&self, now: &str) {
+        let now = if now.contains('T') { now.to_owned() } else { format!("{now}T12:00Z") };
+        self.0.store(now.parse::<Instant>().unwrap().unix_seconds(), Ordering::SeqCst);
+    }
+}
 
 impl Clock for TestClock {
     fn now(&self) -> Instant {
@@ -58,25 +65,28 @@ impl App {
             ..config
         };
         let clock = Arc::new(TestClock::default());
+        clock.set(now);
         let server =
             Server::start(config, clock.clone()).await.map_err(|error| format!("{error:#}"))?;
         let (stop, stopped) = oneshot::channel();
-        let app = Self {
+        Ok(Self {
             client: Client::new(format!("http://{}", server.address)),
             metrics_origin: server.metrics_address.map(|address| format!("http://{address}")),
             clock,
             stop,
             running: tokio::spawn(server.run(async { drop(stopped.await) })),
-        };
-        app.at(now);
-        Ok(app)
+        })
     }
 
     /// Sets the clock. A date alone means its noon in UTC.
     pub fn at(&self, now: &str) -> &Self {
-        let now = if now.contains('T') { now.to_owned() } else { format!("{now}T12:00Z") };
-        self.clock.0.store(now.parse::<Instant>().unwrap().unix_seconds(), Ordering::SeqCst);
+        self.clock.set(now);
         self
+    }
+
+    /// The commands, on this server's clock. The settings name its store.
+    pub async fn commands(&self, settings: &str) -> Commands {
+        Commands::open(settings, self.clock.clone()).await
     }
 
     pub async fn stop(self) {

@@ -2,8 +2,10 @@
 
 mod app;
 mod client;
+mod commands;
 mod oversized;
 mod process;
+mod programmes;
 mod proxy;
 mod raw;
 mod redis;
@@ -19,6 +21,7 @@ pub use app::App;
 pub use client::{Client, SECRET, code, sign, token};
 pub use oversized::{numbered, oversized};
 pub use process::*;
+pub use programmes::{assert_bad_input, assert_refused, column};
 pub use proxy::Proxy;
 pub use raw::{status_of, until_closed};
 pub use redis::{Cluster, Redis, Sentinels};
