@@ -70,7 +70,8 @@ impl Example {
     pub fn read<T>(&self, question: impl FnOnce(Participant<'_>) -> Result<T, Need>) -> T {
         let History { profile, default, .. } = self.history.clone();
         let mut history = History::new(profile, default.standing, &self.now);
-        history.default.months = default.months;
+        let stored = default.months.loaded().iter().filter(|(_, signed)| !signed.is_empty());
+        history.default.months = Months::whole(stored.copied());
         question(history.in_programme(&self.programme, &self.now).unwrap()).unwrap()
     }
 

@@ -73,7 +73,7 @@ impl<'a> Calendar<'a> {
         let (first, last) = (span.from.month().max(Month::FIRST), span.to.month());
         self.months.require(first, last)?;
         let mut tally = Tally::default();
-        for month in first.max(self.months.first_possible()).through(last) {
+        for month in first.max(self.first_possible_month()).through(last) {
             tally = tally.and(self.month(month)?.within(span.days_of(month)));
         }
         Ok(tally)
@@ -166,6 +166,12 @@ impl<'a> Calendar<'a> {
             Err(_) if month > self.today().month() => Ok(self.view(month, MonthBits::NONE)),
             signed => Ok(self.view(month, signed?)),
         }
+    }
+
+    /// No earlier month has a day in it. One whose days were all revoked has only its marks.
+    fn first_possible_month(&self) -> Month {
+        let first_marked = self.standing.marks.keys().next().copied().unwrap_or(Month::LAST);
+        self.months.first_possible().min(first_marked)
     }
 
     fn kept_from(&self) -> Option<Month> {

@@ -154,7 +154,7 @@ impl Streaks<'_> {
     pub(super) fn runs_back(&self, span: Span) -> Result<Vec<Run>, Need> {
         let mut first = span.from.max(self.floor().previous());
         if self.0.standing.pruned.is_none() {
-            first = first.max(self.0.months.first_possible().first_day());
+            first = first.max(self.0.first_possible_month().first_day());
         }
         let (mut runs, mut last) = (Vec::new(), span.to);
         while last >= first {

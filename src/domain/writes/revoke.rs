@@ -70,4 +70,14 @@ mod tests {
         assert_eq!(user.check_in().status, CheckInStatus::DateNotAllowed);
         assert_eq!(user.sign("06-04", "06-06"), [10, 10, 10]);
     }
+
+    #[test]
+    fn a_month_whose_days_are_all_revoked_keeps_its_places_and_its_milestones() {
+        let mut user = Example::new(
+            "from = 2026-05-01\nrewards = { ladder = [1, 2, 3, 4], count = 'total', reset = 'never' }",
+        );
+        user.sign("05-30", "05-31");
+        user.revoke("05-30", "05-31");
+        assert_eq!(user.sign("06-01", "06-02"), [3, 4]);
+    }
 }
