@@ -31,7 +31,7 @@ pub use programme::{
 pub use time::{Day, DayRule, Instant, Month, MonthBits, Now, Span, Spans, Today, Weekday, Zone};
 pub use user::{
     History, Marks, MonthPoints, Months, Need, Participant, Profile, Pruned, PrunedDays, Standing,
-    Track, Travel,
+    StreakScore, Track, Travel,
 };
 pub use user_id::UserId;
 pub use wallet::{AdjustStatus, Wallet, WalletChange};

@@ -177,9 +177,10 @@ impl Call {
             return Ok(None);
         }
         let user = history.in_programme(programme, &self.now)?;
-        match user.track.standing.streak_ends_at {
-            Some(end) if end <= self.now.instant => board.score(user).map(Some),
-            _ => Ok(None),
+        // Never the index's score: a write may have ended that streak since the index was read.
+        match user.track.standing.streak_score_at(self.now.instant) {
+            Some(score) => Ok(Some(score)),
+            None => board.score(user).map(Some),
         }
     }
 }

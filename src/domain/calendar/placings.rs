@@ -5,15 +5,14 @@ use std::time::Duration;
 use smallvec::SmallVec;
 
 use super::Calendar;
-use crate::domain::{Board, Day, Instant, Month, Need, Now};
+use crate::domain::{Board, Day, Instant, Month, Need, Now, StreakScore};
 
 #[derive(Debug, Default, PartialEq)]
 pub struct Placings {
     /// For every board that is kept. A score of 0 is on no board.
     pub scores: SmallVec<[(Board, Option<Month>, u32); 2]>,
     pub timer: Option<Instant>,
-    /// When the score on the streak board runs out.
-    pub streak_ends_at: Option<Instant>,
+    pub streak_score: Option<StreakScore>,
 }
 
 impl Placings {
@@ -30,7 +29,9 @@ impl Placings {
                 let score = Self::score(calendar, board, None)?;
                 placings.scores.push((board, None, score));
                 if score > 0 {
-                    placings.streak_ends_at = calendar.streaks().ends_at()?;
+                    let ends_at = calendar.streaks().ends_at()?;
+                    placings.streak_score =
+                        ends_at.map(|ends_at| StreakScore { length: score, ends_at });
                 }
                 continue;
             }
@@ -41,7 +42,7 @@ impl Placings {
                 placings.scores.push((board, Some(month), score));
             }
         }
-        let instants = [placings.streak_ends_at, next_notice(calendar)?];
+        let instants = [placings.streak_score.map(|score| score.ends_at), next_notice(calendar)?];
         placings.timer = instants.into_iter().flatten().min();
         Ok(placings)
     }

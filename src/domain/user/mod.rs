@@ -8,7 +8,7 @@ pub use history::{History, Track};
 pub use months::Months;
 pub use participant::{Participant, Scene};
 pub use profile::{Profile, Travel};
-pub use standing::{Marks, MonthPoints, Pruned, PrunedDays, Standing};
+pub use standing::{Marks, MonthPoints, Pruned, PrunedDays, Standing, StreakScore};
 
 use super::{Month, ProgrammeId};
 

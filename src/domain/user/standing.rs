@@ -23,7 +23,14 @@ pub struct Standing {
     /// The last date that was announced as at risk.
     pub warned_on: Option<Day>,
     /// As of the last write, if there is a streak board. It spares the board's reader the months.
-    pub streak_ends_at: Option<Instant>,
+    pub streak_score: Option<StreakScore>,
+}
+
+/// A score on the streak board, and when it runs out.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct StreakScore {
+    pub length: u32,
+    pub ends_at: Instant,
 }
 
 /// What a month's bitmap cannot say.
@@ -79,6 +86,11 @@ impl Standing {
         self.open_day.is_some_and(|open| open.is_far_ahead_of(today))
     }
 
+    /// The score on the streak board, if the last write left one that still holds.
+    pub fn streak_score_at(&self, now: Instant) -> Option<u32> {
+        self.streak_score.filter(|score| now < score.ends_at).map(|score| score.length)
+    }
+
     pub fn amount_on(&self, date: Day) -> i32 {
         self.amounts.iter().find(|(day, _)| *day == date).map_or(0, |&(_, amount)| amount)
     }
@@ -96,5 +108,20 @@ impl Standing {
         } else {
             self.marks.insert(month, marks);
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{Standing, StreakScore};
+    use crate::domain::example::{midnight, noon};
+
+    #[test]
+    fn a_streak_score_holds_only_until_its_end() {
+        let score = StreakScore { length: 9, ends_at: midnight("06-11") };
+        let standing = Standing { streak_score: Some(score), ..Standing::default() };
+        assert_eq!(standing.streak_score_at(noon("06-10").instant), Some(9));
+        assert_eq!(standing.streak_score_at(midnight("06-11")), None);
+        assert_eq!(Standing::default().streak_score_at(noon("06-10").instant), None);
     }
 }

@@ -65,7 +65,7 @@ impl Change {
     pub fn place(&mut self, programme: &Programme, now: &Now) -> Result<Placings, Need> {
         let placings = Placings::of(self.after.in_programme(programme, now)?.calendar()?)?;
         if let Some(standing) = self.after.standing_mut(programme.id) {
-            standing.streak_ends_at = placings.streak_ends_at;
+            standing.streak_score = placings.streak_score;
         }
         Ok(placings)
     }

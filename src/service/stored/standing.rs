@@ -7,7 +7,7 @@ use super::StoredToday;
 use crate::{
     domain::{
         Day, Instant, Marks, Month, MonthBits, MonthPoints, Months, Pruned, PrunedDays, Span,
-        Spans, Standing, Today, Track,
+        Spans, Standing, StreakScore, Today, Track,
     },
     store::Result,
 };
@@ -52,7 +52,10 @@ pub(super) enum StandingPart {
         days: MonthBits,
     },
     WarnedOn(Day),
-    StreakEndsAt(Instant),
+    StreakScore {
+        length: u32,
+        ends_at: Instant,
+    },
 }
 
 #[derive(Serialize, Deserialize)]
@@ -121,8 +124,8 @@ pub(super) fn parts_of(standing: &Standing, usual_open_day: Option<Today>) -> Ve
     if let Some(date) = standing.warned_on {
         parts.push(StandingPart::WarnedOn(date));
     }
-    if let Some(instant) = standing.streak_ends_at {
-        parts.push(StandingPart::StreakEndsAt(instant));
+    if let Some(StreakScore { length, ends_at }) = standing.streak_score {
+        parts.push(StandingPart::StreakScore { length, ends_at });
     }
     parts
 }
@@ -156,7 +159,9 @@ pub(super) fn from_parts(parts: Vec<StandingPart>, usual_open_day: Option<Today>
                 standing.month_points.push(MonthPoints { month, board_since, points, days });
             }
             StandingPart::WarnedOn(date) => standing.warned_on = Some(date),
-            StandingPart::StreakEndsAt(instant) => standing.streak_ends_at = Some(instant),
+            StandingPart::StreakScore { length, ends_at } => {
+                standing.streak_score = Some(StreakScore { length, ends_at });
+            }
         }
     }
     standing
