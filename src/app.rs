@@ -7,12 +7,12 @@ use tokio::net::TcpListener;
 
 use crate::{
     config::Config,
-    domain::Zone,
+    domain::{Zone, quoted},
     graphql::Api,
     http::{self, Authenticator, HttpServer, Metrics, PageOptions, Pages, Secret, Site},
     service::{Clock, Origin, Scope, Service},
     store::{self, Location, Purpose},
-    tasks::{TaskMeter, Tasks},
+    tasks::{Endpoint, TaskMeter, Tasks},
 };
 
 const DEMO_USER: &str = "demo";
@@ -32,6 +32,7 @@ pub struct Server {
     metrics_listener: Option<TcpListener>,
     http: HttpServer,
     service: Arc<Service>,
+    endpoints: Vec<Endpoint>,
     task_meter: TaskMeter,
 }
 
@@ -45,6 +46,14 @@ impl Server {
                 "{} is not a loopback address, so daybit will not make up a secret; set DAYBIT_JWT_SECRET (32 bytes or more) or auth.jwks_url",
                 config.listen()
             ));
+        }
+        let mut endpoints = Vec::new();
+        for webhook in &config.webhooks {
+            match webhook.endpoint() {
+                Ok(endpoint) => endpoints.push(endpoint),
+                Err(fault) if faults.contains(&fault) => {}
+                Err(fault) => faults.push(fault),
+            }
         }
         let page_options = PageOptions {
             playground_assets: config.playground_assets.as_deref(),
@@ -78,6 +87,10 @@ impl Server {
         let service = Arc::new(Service::open(&opened, config.service_options(), clock).await?);
         service.set_up().await?;
         service.propose(&config.proposals(), Origin::Start).await?;
+        for Endpoint { name, settings, .. } in &endpoints {
+            let created = service.create_consumer(name, settings).await;
+            created.with_context(|| format!("webhook {}", quoted(name)))?;
+        }
         let expiry = service.now().instant.plus(DEMO_TOKEN_LIFETIME);
         let demo_token = match secret.as_ref().filter(|_| needs_secret) {
             Some(secret) => {
@@ -111,13 +124,14 @@ impl Server {
             metrics_listener,
             http: HttpServer::new(site, &config.http, config.limits.http()),
             service,
+            endpoints,
             task_meter,
         })
     }
 
     /// Serves until `shutdown`, and then until the requests that have started are answered.
     pub async fn run(self, shutdown: impl Future<Output = ()>) {
-        let tasks = Tasks::start(&self.service, &self.task_meter);
+        let tasks = Tasks::start(&self.service, self.endpoints, &self.task_meter);
         self.http.run(self.listener, self.metrics_listener, shutdown).await;
         tasks.stop().await;
     }

@@ -15,6 +15,7 @@ mod scale;
 #[allow(dead_code, unused_imports, unused_macros, reason = "the tests use the rest")]
 #[path = "../../tests/suite/support/mod.rs"]
 mod support;
+mod webhooks;
 
 use clap::{Parser, Subcommand};
 
@@ -37,6 +38,11 @@ enum Benchmark {
     },
     /// Draining 100,000 events, against the check-ins that made them
     Events,
+    /// Events a second to a webhook's endpoint that takes 50 ms
+    Webhooks {
+        #[arg(default_value_t = 50_000)]
+        events: u64,
+    },
     /// Check-ins a second with distant replicas, on one primary and on Cluster
     Replicas {
         /// The round trips to a replica to try, in milliseconds
@@ -71,6 +77,7 @@ async fn main() {
     match Options::parse().benchmark.unwrap_or(Benchmark::Requests { only: String::new() }) {
         Benchmark::Requests { only } => requests::run(&only).await,
         Benchmark::Events => events::run().await,
+        Benchmark::Webhooks { events } => webhooks::run(events).await,
         Benchmark::Replicas { round_trips } => replicas::run(&round_trips).await,
         Benchmark::Limits => limits::run().await,
         Benchmark::Bystander { seconds } => bystander::run(seconds).await,

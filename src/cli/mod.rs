@@ -13,6 +13,7 @@ mod serve;
 mod settings;
 mod signals;
 mod token;
+mod webhook;
 
 use std::{
     io::{self, Write},
@@ -69,6 +70,9 @@ enum Command {
     Reindex,
     /// Show active users, streaks and retention for a month
     Report(report::Report),
+    /// Try a webhook
+    #[command(subcommand)]
+    Webhook(webhook::Webhook),
     /// Print a shell's completion script
     Completions { shell: clap_complete::Shell },
 }
@@ -116,6 +120,7 @@ fn run(Cli { command, serve, settings }: Cli) -> anyhow::Result<()> {
             Some(Command::Restore(command)) => command.run(settings.checked()?).await,
             Some(Command::Prune(command)) => command.run(&settings.checked()?).await,
             Some(Command::Report(command)) => command.run(&settings.checked()?).await,
+            Some(Command::Webhook(command)) => command.run(&settings.checked()?).await,
             Some(Command::Completions { shell }) => {
                 let mut script = Vec::new();
                 clap_complete::generate(shell, &mut Cli::command(), "daybit", &mut script);

@@ -56,6 +56,7 @@ pub struct Settings {
 impl Settings {
     pub fn load(self) -> anyhow::Result<Config> {
         let file = self.config.as_deref().map(Config::read).transpose()?.unwrap_or_default();
+        let file = file.with_webhook_secrets(|variable| std::env::var(variable).ok());
         let jwt_secret = Secret::stated_in_environment()?;
         Ok(Config {
             store: self.store.or(file.store),

@@ -19,6 +19,7 @@ use crate::{
     http::{AuthOptions, HttpOptions},
     service::ServiceOptions,
     store::{KeyTemplate, Layout, Location, RedisOptions, StoreOptions},
+    tasks::WebhookOptions,
 };
 
 pub const COMMENTED_DEFAULTS: &str = include_str!("default.toml");
@@ -51,6 +52,7 @@ pub struct Config {
     pub programmes: BTreeMap<String, Definition>,
     #[serde(skip)]
     pub stated: StatedTables,
+    pub webhooks: Vec<WebhookOptions>,
     pub retries: Retries,
     pub ledger: Ledger,
     pub auth: AuthOptions,
@@ -126,6 +128,7 @@ impl Config {
         let mut faults = self.programme_faults();
         faults.extend(self.auth.faults(self.jwt_secret.as_deref()));
         faults.extend(self.http.faults());
+        faults.extend(WebhookOptions::faults(&self.webhooks));
         faults.extend(self.location().err().map(|fault| fault.to_string()));
         if self.day_start_hour.is_some_and(|hour| hour > 23) {
             faults.push("day_start_hour must be from 0 to 23".into());
@@ -134,6 +137,14 @@ impl Config {
             faults.push(format!("limits.nesting must be at most {}", GraphqlLimits::MAX_NESTING));
         }
         faults
+    }
+
+    /// Gives each webhook the secret in the variable that it names.
+    pub fn with_webhook_secrets(mut self, variable: impl Fn(&str) -> Option<String>) -> Self {
+        for webhook in &mut self.webhooks {
+            webhook.secret = variable(&webhook.secret_env);
+        }
+        self
     }
 
     pub fn listen(&self) -> &str {

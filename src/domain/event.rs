@@ -1,6 +1,10 @@
+use serde::{Deserialize, Serialize};
+
 use super::{Day, ProgrammeId, WalletChange};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+/// Its names in JSON and TOML are the API's.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "SCREAMING_SNAKE_CASE")]
 pub enum EventKind {
     CheckedIn,
     MadeUp,

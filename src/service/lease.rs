@@ -22,6 +22,19 @@ struct StoredLease {
     note: Vec<u8>,
 }
 
+impl StoredLease {
+    fn decode(stored: &Value) -> Result<Self> {
+        Ok(match stored {
+            Some(bytes) => stored::decode(VERSION, bytes)?,
+            None => Self::default(),
+        })
+    }
+}
+
+fn cell_name(job: &str) -> Name {
+    Name::from(format!("lease:{job}"))
+}
+
 pub struct Lease {
     name: Name,
     /// For how long another's lease must have stood still.
@@ -37,7 +50,7 @@ pub struct Lease {
 impl Lease {
     pub fn new(job: &str, patience: Duration) -> Self {
         Self {
-            name: Name::from(format!("lease:{job}")),
+            name: cell_name(job),
             patience,
             own_id: rand::random(),
             seen: None,
@@ -52,6 +65,12 @@ impl Lease {
         &self.current.note
     }
 
+    /// What the holders of a job's lease have left there, for those who do not want the job.
+    pub(super) async fn note_on(job: &str, service: &Service) -> Result<Vec<u8>> {
+        let stored = read_shared(&*service.store, [cell_name(job)]).await?.remove(0);
+        Ok(StoredLease::decode(&stored)?.note)
+    }
+
     /// Takes or keeps the lease, and tells whether this process has it. It is cheap to call often.
     pub async fn hold(&mut self, service: &Service) -> Result<bool> {
         if self.renewed_at.is_some_and(|at| at.elapsed() < self.patience / 3) {
@@ -60,10 +79,7 @@ impl Lease {
         self.renewed_at = None;
         let stored = read_shared(&*service.store, [self.name.clone()]).await?.remove(0);
         if stored != self.seen {
-            self.current = match &stored {
-                Some(bytes) => stored::decode(VERSION, bytes)?,
-                None => StoredLease::default(),
-            };
+            self.current = StoredLease::decode(&stored)?;
             self.seen = stored;
             self.seen_since = Instant::now();
         }

@@ -23,6 +23,7 @@ mod snapshot;
 pub mod stored;
 mod ticket;
 mod upkeep;
+mod webhooks;
 mod write;
 
 use std::{sync::Arc, time::Duration};
@@ -45,6 +46,7 @@ pub use self::{
     meter::CheckInMeter,
     snapshot::Snapshot,
     upkeep::{PassStep, TimersFired},
+    webhooks::{FirstHeld, HeldEvent, WebhookFailure, WebhookId, WebhookNote},
     write::Written,
 };
 use self::{catalogue::Keeper, queues::UserQueues};

@@ -3,6 +3,7 @@
 //! An index's name has the version of the programme that turned it on, so that one which is turned
 //! off and on again starts empty. A month is its number from 2010-01.
 
+use super::WebhookId;
 use crate::{
     domain::{Board, Month, Programme, ProgrammeId},
     store::Name,
@@ -25,6 +26,7 @@ pub fn parts(name: &str) -> Option<(&str, Vec<i64>)> {
 
 pub const COUNTS: &str = "counts";
 pub const TIMERS: &str = "timers";
+pub const RETRIES: &str = "retries";
 
 /// A counter for each day of the month.
 pub fn counts(generation: u32, id: ProgrammeId, month: Month) -> Name {
@@ -51,6 +53,16 @@ pub fn board(programme: &Programme, board: Board, month: Option<Month>) -> Optio
         Some(month) => name(board_kind(board), &[id, since, i32::from(month).into()]),
         None => name(board_kind(board), &[id, since]),
     })
+}
+
+/// The users who have events held for a webhook, scored by when their next try is due.
+pub fn retries(webhook: WebhookId) -> Name {
+    name(RETRIES, &[webhook.0])
+}
+
+/// Counts what is held for a webhook.
+pub fn held(webhook: WebhookId) -> Name {
+    name("held", &[webhook.0])
 }
 
 /// A definition as it was saved.

@@ -4,7 +4,7 @@ use futures_util::future::try_join_all;
 use tokio::sync::watch;
 
 use super::{
-    Catalogue, Result, Service, Snapshot,
+    Catalogue, Result, Service, Snapshot, WebhookId,
     commit::{Cause, Writer},
     counts::Counts,
     names,
@@ -178,7 +178,10 @@ impl Service {
         // Afterwards, so that it is at least as new as whatever wrote those.
         let (catalogue, now) = (self.keeper.fresh().await?, self.now());
         for name in &names {
-            if is_disused(name, &names, &catalogue, &now) {
+            if let Some((names::RETRIES, numbers)) = names::parts(name) {
+                // In case the deletion of a webhook was interrupted.
+                self.drop_held(WebhookId(numbers[0])).await?;
+            } else if is_disused(name, &names, &catalogue, &now) {
                 self.store.discard(name.clone()).await?;
             }
         }

@@ -1,9 +1,11 @@
 use std::sync::atomic::AtomicU64;
 
 use prometheus_client::{
-    metrics::{counter::Counter, gauge::Gauge},
+    metrics::{counter::Counter, family::Family, gauge::Gauge},
     registry::Registry,
 };
+
+type ByWebhook = Family<[(&'static str, String); 1], Counter>;
 
 /// Each figure is of the work that this server does.
 #[derive(Clone, Default)]
@@ -12,6 +14,8 @@ pub struct TaskMeter {
     pub(super) timer_lag_seconds: Gauge,
     pub(super) pass_users: Counter,
     pub(super) pass_progress: Gauge<f64, AtomicU64>,
+    webhook_deliveries: ByWebhook,
+    webhook_failures: ByWebhook,
 }
 
 impl TaskMeter {
@@ -28,5 +32,22 @@ impl TaskMeter {
             "How much of the pass under way is done; 1 with none under way",
             self.pass_progress.clone(),
         );
+        registry.register(
+            "webhook_deliveries",
+            "Events that a webhook's endpoint has accepted",
+            self.webhook_deliveries.clone(),
+        );
+        registry.register(
+            "webhook_failures",
+            "Tries of a webhook's endpoint that failed",
+            self.webhook_failures.clone(),
+        );
+    }
+
+    /// Its deliveries and its failures.
+    pub(super) fn of_webhook(&self, name: &str) -> (Counter, Counter) {
+        let labels = [("webhook", name.to_owned())];
+        let counter = |family: &ByWebhook| family.get_or_create(&labels).clone();
+        (counter(&self.webhook_deliveries), counter(&self.webhook_failures))
     }
 }

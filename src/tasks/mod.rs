@@ -6,6 +6,7 @@
 mod meter;
 mod pass;
 mod timers;
+mod webhooks;
 
 use std::{sync::Arc, time::Duration};
 
@@ -15,7 +16,11 @@ use tokio::{
     time::{Instant, sleep, timeout},
 };
 
-pub use self::{meter::TaskMeter, pass::finish_pass};
+pub use self::{
+    meter::TaskMeter,
+    pass::finish_pass,
+    webhooks::{Answer, Endpoint, WebhookOptions},
+};
 use crate::service::{Result, Service};
 
 /// Reads follow a save, and notice an emptied store, within twice this.
@@ -31,13 +36,17 @@ pub struct Tasks {
 }
 
 impl Tasks {
-    pub fn start(service: &Arc<Service>, meter: &TaskMeter) -> Self {
+    pub fn start(service: &Arc<Service>, endpoints: Vec<Endpoint>, meter: &TaskMeter) -> Self {
         let (mut running, stop) = (JoinSet::new(), watch::Sender::new(()));
         let shift = |task| Shift { task, stop: stop.subscribe(), last_complaint: None };
         running.spawn(follow(service.clone(), shift("follow the store's programmes")));
         running.spawn(sweep(service.clone(), shift("delete old boards")));
         running.spawn(timers::run(service.clone(), meter.clone(), shift("fire timers")));
         running.spawn(pass::run(service.clone(), meter.clone(), shift("go on with a pass")));
+        for endpoint in endpoints {
+            let shift = shift("drain a webhook");
+            running.spawn(webhooks::run(service.clone(), endpoint, meter.clone(), shift));
+        }
         Self { running, stop }
     }
 

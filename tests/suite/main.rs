@@ -33,3 +33,4 @@ mod schema;
 mod simulation;
 mod stores;
 mod tls;
+mod webhooks;

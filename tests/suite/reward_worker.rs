@@ -2,7 +2,7 @@
 
 use std::{
     path::Path,
-    process::{Child, Command, Stdio},
+    process::{Command, Stdio},
     time::Duration,
 };
 
@@ -19,15 +19,6 @@ fn worker(daybit: &Daybit) -> Command {
     );
     command.arg("--coupons").arg(daybit.path("coupons.redb"));
     command
-}
-
-struct Running(Child);
-
-impl Drop for Running {
-    fn drop(&mut self) {
-        self.0.kill().unwrap();
-        self.0.wait().unwrap();
-    }
 }
 
 #[tokio::test(flavor = "multi_thread")]

@@ -10,6 +10,7 @@ use super::{
     Totals,
     file::{Entry, Writer},
     heads::Heads,
+    held::dump_held,
 };
 use crate::{
     data::progress,
@@ -61,6 +62,9 @@ pub async fn dump(service: &Service, is_unused: bool, out: impl Write) -> anyhow
             let log = Log { service, partition, state };
             log.dump(&consumers, &mut heads, &mut file).await?;
         }
+    }
+    for webhook in service.catalogue().webhooks() {
+        dump_held(service, webhook, &mut heads, &mut file).await?;
     }
     file.write(&Entry::Catalogue(service.save_catalogue().await?))?;
     file.finish()

@@ -51,8 +51,9 @@ impl Heads {
         partition: Partition,
         users: &mut HashMap<UserId, u64>,
     ) -> anyhow::Result<()> {
-        let Some(file) = self.files[partition.index()].take() else { return Ok(()) };
-        let mut file = file.into_inner()?;
+        let Some(file) = &mut self.files[partition.index()] else { return Ok(()) };
+        file.flush()?;
+        let file = file.get_mut();
         file.rewind()?;
         for line in BufReader::new(file).lines() {
             if let Some((head, user)) = line?.split_once(' ')

@@ -4,6 +4,7 @@
 mod dump;
 mod file;
 mod heads;
+mod held;
 mod restore;
 
 use std::fmt;

@@ -1,6 +1,7 @@
 //! A store's contents as a dump holds them. Values are as the store keeps them, with no layout, and
 //! the order of the fields here is part of the dump's format.
 
+mod held;
 mod reading;
 mod restoring;
 
@@ -8,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 pub use self::reading::SavedGroup;
 use super::{
-    Result,
+    HeldEvent, Result,
     stored::{self, ledger, receipt::Receipt},
 };
 use crate::{
@@ -84,7 +85,7 @@ impl SavedRecords {
             match self.shelf {
                 Shelf::Receipts => drop(Receipt::decode(record)?),
                 Shelf::Ledger => drop(ledger::chunk_entries(record)?),
-                Shelf::Held => drop(stored::receipt::split_expiry(record)?),
+                Shelf::Held => drop(HeldEvent::decode(record)?),
             }
         }
         Ok(())

@@ -35,7 +35,6 @@ impl Service {
         }
         Snapshot::load_all(&mut snapshots, &*self.store, now).await;
 
-        let has_webhooks = self.catalogue().consumers.values().any(|consumer| consumer.is_webhook);
         let (users, log_heads, unread) = (Vec::new(), Vec::new(), Vec::new());
         let mut group = SavedGroup { users, log_heads, books: HashMap::default(), unread };
         for snapshot in &snapshots {
@@ -45,7 +44,6 @@ impl Service {
                 // Format version 1 kept a refusal's receipt without making an account.
                 (Shelf::Receipts, true),
                 (Shelf::Ledger, books.ledger.chunks > 0),
-                (Shelf::Held, has_webhooks),
             ] {
                 if may_have {
                     group.unread.push(ShelfPlace { user: user.clone(), shelf, cursor: Vec::new() });

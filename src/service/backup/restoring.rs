@@ -1,3 +1,5 @@
+use futures_util::future::try_join_all;
+
 use super::{SavedCatalogue, SavedRecords, SavedUser};
 use crate::{
     domain::{Month, MonthBits, ProgrammeId},
@@ -8,7 +10,7 @@ use crate::{
         stored::{self, receipt::split_expiry},
         write::{MAX_ATTEMPTS, back_off, contended, is_stored},
     },
-    store::{Action, Addition, Cell, Commit, CursorMove, Edit, Guard, Owner, Partition},
+    store::{Action, Addition, Cell, Commit, CursorMove, Edit, Guard, Owner, Partition, Shelf},
 };
 
 const RECORDS_PER_COMMIT: usize = 200;
@@ -117,6 +119,9 @@ impl Service {
     pub async fn restore_records(&self, shelves: Vec<SavedRecords>) -> Result<()> {
         let now = self.now().instant.unix_seconds();
         let mut commits = Vec::new();
+        let (held, shelves): (Vec<_>, Vec<_>) =
+            shelves.into_iter().partition(|saved| saved.shelf == Shelf::Held);
+        try_join_all(held.into_iter().map(|saved| self.restore_held(saved))).await?;
         for SavedRecords { user, shelf, records } in shelves {
             let mut edits = Vec::new();
             for (name, value) in records {

@@ -197,9 +197,15 @@ pub async fn read_shared(
     store: &dyn Store,
     names: impl IntoIterator<Item = Name>,
 ) -> Result<Vec<Value>> {
-    let cells = names.into_iter().map(Cell::Shared).collect();
-    let mut loaded =
-        store.read(vec![Read { owner: Owner::Partition(Partition::FIRST), cells }]).await?;
+    read_cells(store, Owner::Partition(Partition::FIRST), names.into_iter().map(Cell::Shared)).await
+}
+
+pub async fn read_cells(
+    store: &dyn Store,
+    owner: Owner,
+    cells: impl IntoIterator<Item = Cell>,
+) -> Result<Vec<Value>> {
+    let mut loaded = store.read(vec![Read { owner, cells: cells.into_iter().collect() }]).await?;
     match loaded.failures.pop() {
         Some((_, failure)) => Err(failure.into()),
         None => Ok(loaded.values),

@@ -5,7 +5,7 @@ mod saving;
 
 use std::collections::BTreeMap;
 
-pub(super) use self::keeper::{Keeper, read_shared};
+pub(super) use self::keeper::{Keeper, read_cells, read_shared};
 pub use self::saving::{Origin, Proposal, SaveStatus, Version};
 use super::{Code, Result, counts::Counts};
 use crate::domain::{Definition, EventKind, Month, Now, Programme, ProgrammeId, quoted};
@@ -99,6 +99,11 @@ impl Catalogue {
         let mut kept: Vec<&Programme> = self.programmes.iter().filter(|one| keep(one)).collect();
         kept.sort_by_key(|programme| &programme.key);
         kept.into_iter().map(|programme| programme.id).collect()
+    }
+
+    /// The names of the consumers that servers drain.
+    pub fn webhooks(&self) -> impl Iterator<Item = &str> {
+        self.consumers.iter().filter(|(_, one)| one.is_webhook).map(|(name, _)| name.as_str())
     }
 
     /// The first month that pruning has left writable.

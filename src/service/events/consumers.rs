@@ -6,7 +6,10 @@ use std::collections::BTreeMap;
 
 use crate::{
     domain::{EventKind, Invalid, check_name, quoted},
-    service::{Call, Catalogue, Code, ConsumerSettings, Error, Result, Scope, Service, stored},
+    service::{
+        Call, Catalogue, Code, ConsumerSettings, Error, Result, Scope, Service, WebhookFailure,
+        WebhookId, stored,
+    },
     store::{CursorMove, LogRange, Partition},
 };
 
@@ -20,6 +23,8 @@ pub struct Consumer {
     pub settings: ConsumerSettings,
     /// Unknown while a partition does not answer.
     pub pending: Result<u64>,
+    /// Only a webhook has one.
+    pub failure: Result<Option<WebhookFailure>>,
 }
 
 impl Consumer {
@@ -95,7 +100,8 @@ impl Service {
             catalogue.consumers.remove(name);
             Ok(())
         };
-        self.keeper.edit(self.now().instant, None, remove).await
+        self.keeper.edit(self.now().instant, None, remove).await?;
+        self.drop_held(WebhookId::of(name)).await
     }
 
     pub(in crate::service) async fn move_everywhere(
@@ -139,7 +145,19 @@ impl Service {
                 Some(failure) => Err(failure.clone()),
                 None => self.count_pending(&settings, backlog).await,
             };
-            consumers.push(Consumer { name, settings, pending });
+            let mut consumer = Consumer { name, settings, pending, failure: Ok(None) };
+            if consumer.settings.is_webhook {
+                // After the log, so that an event on its way from there to a queue is not missed.
+                let webhook = WebhookId::of(&consumer.name);
+                if let Ok(in_log) = consumer.pending {
+                    consumer.pending = self.count_held(webhook).await.map(|held| in_log + held);
+                }
+                consumer.failure = match &failure {
+                    Some(failure) => Err(failure.clone()),
+                    None => self.webhook_failure(webhook).await,
+                };
+            }
+            consumers.push(consumer);
         }
         Ok(consumers)
     }

@@ -25,11 +25,20 @@ pub struct Worker {
     pub count: i32,
 }
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct EventPage {
     pub events: Vec<Arc<LoggedEvent>>,
+    /// Of each event, in its partition's log.
+    pub positions: Vec<u64>,
     pub cursor: String,
     pub has_more: bool,
+}
+
+/// Clients poll consumers, and servers drain webhooks.
+#[derive(Clone, Copy)]
+enum Reader {
+    Client,
+    Server,
 }
 
 /// The last event that a page reached in one partition. Its first bytes are kept too, since after a
@@ -55,13 +64,32 @@ impl Worker {
 }
 
 impl Service {
+    pub async fn webhook_page(&self, name: &str, first: usize) -> Result<EventPage> {
+        self.page(name, Reader::Server, first, &Vec::from_iter(Partition::all())).await
+    }
+
+    pub async fn acknowledge_page(&self, name: &str, cursor: &str) -> Result<()> {
+        let Some(reached) = ticket::read(cursor, self.record.id, name) else {
+            let (cursor, name) = (quoted(cursor), quoted(name));
+            let cause = format!("{cursor} is not a cursor that this store gave to consumer {name}");
+            return Err(Invalid(cause).into());
+        };
+        self.advance(name, reached).await
+    }
+
     /// A partition that does not answer is left for a later page.
-    async fn page(&self, name: &str, first: usize, partitions: &[Partition]) -> Result<EventPage> {
-        let mut page = EventPage { events: Vec::new(), cursor: String::new(), has_more: false };
+    async fn page(
+        &self,
+        name: &str,
+        reader: Reader,
+        first: usize,
+        partitions: &[Partition],
+    ) -> Result<EventPage> {
+        let mut page = EventPage::default();
         let mut reached = Vec::new();
         for _ in 0..MOST_SIFTINGS {
             let backlog = self.backlog(name, partitions).await?;
-            let settings = self.polled(name).await?;
+            let settings = self.settings_for(reader, name).await?;
             let room = if settings.kinds.is_some() { SIFTED_AT_ONCE } else { first as u64 };
             let (ranges, has_more) = share_out(backlog, room);
             page.has_more = has_more;
@@ -124,6 +152,7 @@ impl Service {
                         break;
                     }
                     page.events.push(Arc::new(event));
+                    page.positions.push(*position);
                 }
                 last = Some((*position, &bytes[..TELLING_BYTES]));
             }
@@ -148,18 +177,19 @@ impl Service {
         Ok(self.store.move_cursors(name, reached.into_iter().map(movement).collect()).await?)
     }
 
-    /// The settings of a consumer that is not a webhook.
-    async fn polled(&self, name: &str) -> Result<ConsumerSettings> {
+    /// The settings of a consumer whose events are this reader's to take.
+    async fn settings_for(&self, reader: Reader, name: &str) -> Result<ConsumerSettings> {
         let mut catalogue = self.keeper.caught_up(self.now().instant).await?;
         if !catalogue.consumers.contains_key(name) {
             catalogue = self.keeper.fresh().await?;
         }
         let settings = catalogue.consumers.get(name).ok_or_else(|| Consumer::unknown(name))?;
-        if settings.is_webhook {
-            let cause = format!("consumer {} is a webhook, and cannot be polled", quoted(name));
-            return Err(Invalid(cause).into());
-        }
-        Ok(settings.clone())
+        let fault = match (reader, settings.is_webhook) {
+            (Reader::Client, true) => "is a webhook, and cannot be polled",
+            (Reader::Server, false) => "is not a webhook",
+            _ => return Ok(settings.clone()),
+        };
+        Err(Invalid(format!("consumer {} {fault}", quoted(name))).into())
     }
 }
 
@@ -193,19 +223,14 @@ impl Call {
             return Err(Invalid("first must be 1 or more".into()).into());
         }
         let partitions = worker.unwrap_or(Worker { index: 0, count: 1 }).partitions()?;
-        self.service.page(name, first as usize, &partitions).await
+        self.service.page(name, Reader::Client, first as usize, &partitions).await
     }
 
     pub async fn acknowledge(&self, name: &str, cursor: &str) -> Result<Consumer> {
         self.require(Scope::Service, "acknowledgeEvents")?;
         Consumer::check_name(name)?;
-        let Some(reached) = ticket::read(cursor, self.service.record.id, name) else {
-            let (cursor, name) = (quoted(cursor), quoted(name));
-            let cause = format!("{cursor} is not a cursor that this store gave to consumer {name}");
-            return Err(Invalid(cause).into());
-        };
-        self.service.polled(name).await?;
-        self.service.advance(name, reached).await?;
+        self.service.settings_for(Reader::Client, name).await?;
+        self.service.acknowledge_page(name, cursor).await?;
         self.service.consumer(name).await
     }
 }

@@ -7,6 +7,7 @@
 pub mod account;
 pub mod catalogue;
 pub mod event;
+pub mod held;
 pub mod ledger;
 pub mod outcome;
 pub mod receipt;

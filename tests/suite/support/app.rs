@@ -9,7 +9,7 @@ use std::{
 use daybit::{app::Server, config::Config, domain::Instant, service::Clock};
 use tokio::{sync::oneshot, task::JoinHandle};
 
-use super::{Client, SECRET, Store, commands::Commands};
+use super::{Client, SECRET, Store, WEBHOOK_SECRET, WEBHOOK_VARIABLE, commands::Commands};
 
 #[derive(Default)]
 struct TestClock(AtomicI64);
@@ -59,6 +59,8 @@ impl App {
 
     pub async fn try_start(settings: &str, now: &str) -> Result<Self, String> {
         let config = Config::parse(settings).map_err(|error| format!("{error:#}"))?;
+        let config = config
+            .with_webhook_secrets(|name| (name == WEBHOOK_VARIABLE).then(|| WEBHOOK_SECRET.into()));
         let config = Config {
             listen: Some("127.0.0.1:0".into()),
             jwt_secret: Some(SECRET.into()),

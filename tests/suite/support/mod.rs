@@ -8,6 +8,7 @@ mod process;
 mod programmes;
 mod proxy;
 mod raw;
+mod receiver;
 mod redis;
 mod store;
 
@@ -24,6 +25,7 @@ pub use process::*;
 pub use programmes::{assert_bad_input, assert_refused, column};
 pub use proxy::Proxy;
 pub use raw::{status_of, until_closed};
+pub use receiver::*;
 pub use redis::{Cluster, Redis, Sentinels};
 pub use serde_json::{Value, json};
 pub use store::{Kind, Store};

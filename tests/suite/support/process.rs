@@ -111,11 +111,19 @@ impl Daybit {
 
     /// Always on the same port, so that clients find it again after a restart.
     pub fn serve(&self) -> Process {
+        self.try_serve().unwrap_or_else(|| panic!("daybit did not start: {}", self.log()))
+    }
+
+    pub fn try_serve(&self) -> Option<Process> {
         let log = fs::File::options().create(true).append(true).open(self.path("log")).unwrap();
-        self.serve_logging_to(log.into())
+        self.start(log.into())
     }
 
     pub fn serve_logging_to(&self, log: Stdio) -> Process {
+        self.start(log).expect("daybit starts")
+    }
+
+    fn start(&self, log: Stdio) -> Option<Process> {
         let mut child = self
             .command(&format!("--listen 127.0.0.1:{}", self.port))
             .stdout(Stdio::piped())
@@ -125,17 +133,27 @@ impl Daybit {
         let mut banner = String::new();
         let mut lines = BufReader::new(child.stdout.take().unwrap());
         while !banner.contains("/graphql") {
-            assert!(
-                lines.read_line(&mut banner).unwrap() > 0,
-                "daybit did not start: {}",
-                self.log()
-            );
+            if lines.read_line(&mut banner).unwrap() == 0 {
+                child.wait().unwrap();
+                return None;
+            }
         }
-        Process { client: Client::new(format!("http://127.0.0.1:{}", self.port)), banner, child }
+        let client = Client::new(format!("http://127.0.0.1:{}", self.port));
+        Some(Process { client, banner, child })
     }
 
     pub fn log(&self) -> String {
         fs::read_to_string(self.path("log")).unwrap()
+    }
+}
+
+/// Another program, killed when it is dropped.
+pub struct Running(pub Child);
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        self.0.kill().unwrap();
+        self.0.wait().unwrap();
     }
 }
 
