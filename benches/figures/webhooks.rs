@@ -3,7 +3,7 @@ use std::time::{Duration, Instant};
 use crate::{
     bench::{Bench, pin},
     load::{self, Until},
-    requests::{CHECK_IN, for_returning_users},
+    requests::{CHECK_IN, for_users_from},
     support::{Daybit, Kind, Receiver, Reply, WEBHOOK_SECRET, WEBHOOK_VARIABLE, eventually},
 };
 
@@ -14,14 +14,13 @@ pub async fn run(events: u64) {
     println!("{:<10}{:>14}{:>10}{:>10}", "store", "delivered/s", "repeats", "peak MiB");
     for kind in [Kind::Redis, Kind::Embedded] {
         let mut bench = Bench::start(kind, "", |_| {}).await;
-        let check_ins = for_returning_users(&bench, CHECK_IN, 0).await;
         let receiver = Receiver::start(|_| Reply::status(204).after(TIME_TO_ANSWER));
         let sender = Daybit::on(&bench.store)
             .configured(&receiver.settings())
             .env(WEBHOOK_VARIABLE, WEBHOOK_SECRET);
         // Its start creates the consumer.
         drop(sender.serve());
-        load::run(&bench, Until::Requests(events), check_ins).await;
+        load::run(&bench, Until::Requests(events), for_users_from(CHECK_IN, 0)).await;
 
         pin("0");
         bench.server = sender.serve();
