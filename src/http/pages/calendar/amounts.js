@@ -1,6 +1,7 @@
 // Points, freezes and cards, in words.
 
 import { language } from "../shared/language.js";
+import { terms } from "../shared/terms.js";
 import { words } from "./messages.js";
 
 /** @import { Amounts } from "./types.js" */
@@ -11,9 +12,9 @@ import { words } from "./messages.js";
  */
 export function describeAmounts({ points, freezes, makeUpCards }) {
   const parts = [];
-  if (points > 0) parts.push(words().points(points));
-  if (freezes > 0) parts.push(words().freezes(freezes));
-  if (makeUpCards > 0) parts.push(words().cards(makeUpCards));
+  if (points > 0) parts.push(terms().points(points));
+  if (freezes > 0) parts.push(terms().freezes(freezes));
+  if (makeUpCards > 0) parts.push(terms().cards(makeUpCards));
   return new Intl.ListFormat(language).format(parts);
 }
 

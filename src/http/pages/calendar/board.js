@@ -2,6 +2,7 @@
 
 import { byId, element, replaceChoices, setText } from "../shared/dom.js";
 import { formatNumber } from "../shared/language.js";
+import { terms } from "../shared/terms.js";
 import { words } from "./messages.js";
 
 /** @import { BoardEntry, Calendar, Leaderboard, User } from "./types.js" */
@@ -11,7 +12,7 @@ import { words } from "./messages.js";
 export function renderBoard({ me, programme, board }) {
   byId("board").hidden = !board;
   if (!board) return;
-  const kinds = programme.boards.map((by) => element("button", { value: by }, words().boards[by]));
+  const kinds = programme.boards.map((by) => element("button", { value: by }, terms().boards[by]));
   replaceChoices("board-kinds", kinds, board.by);
   const rows = board.entries.map((entry) => row(entry, entry.userId === me.id));
   if (board.own && !board.entries.some((entry) => entry.userId === me.id)) rows.push(row(board.own, true));

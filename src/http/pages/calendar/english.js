@@ -44,21 +44,6 @@ export const ENGLISH = {
     moreHistory: "Show more",
     cancel: "Cancel",
   },
-  looks: {
-    SIGNED: "Checked in",
-    MADE_UP: "Made up",
-    FROZEN: "Frozen",
-    MISSED: "Missed",
-    OPEN: "Open today",
-    EXCUSED: "Excused",
-    REVOKED: "Revoked",
-    PRUNED: "No longer kept",
-    DAY_OFF: "No check-in",
-    CLOSED: "Outside the programme",
-    MENDABLE: "Can be made up",
-    BEFORE_FIRST: "Before your first check-in",
-    FUTURE: "Still to come",
-  },
   problems: {
     noToken: ["You need a token", "It tells daybit whose calendar to show."],
     badToken: ["Your token has expired or is not valid", "A new one brings your calendar back."],
@@ -83,17 +68,6 @@ export const ENGLISH = {
   pauseRefusals: {
     DATE_NOT_ALLOWED: "A pause cannot start on that day.",
     LIMIT_REACHED: "That is more paused days than a year allows. Nothing was paused.",
-  },
-  excuses: {
-    REST_DAY: "a rest day",
-    EVERYONE: "a day off for everyone",
-    PAUSE: "paused",
-    TRAVEL: "a change of time zone",
-  },
-  boards: {
-    STREAK: "Streak",
-    MONTH_DAYS: "Days this month",
-    MONTH_POINTS: "Points this month",
   },
   entries: {
     CHECKED_IN: "Check-in",
@@ -142,12 +116,6 @@ export const ENGLISH = {
   balance: (points) => `Balance ${formatNumber(points)}`,
   /** @param {string} key */
   boosted: (key) => `That includes the boost “${key}”.`,
-  /** @param {number} points */
-  points: (points) => counted(points, "point"),
-  /** @param {number} freezes */
-  freezes: (freezes) => counted(freezes, "freeze"),
-  /** @param {number} cards */
-  cards: (cards) => counted(cards, "make-up card"),
   /** @param {number} day */
   rung: (day) => `Day ${day}`,
   /** @type {(points: string, tomorrow: boolean) => string} */

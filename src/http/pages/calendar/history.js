@@ -2,10 +2,11 @@
 
 import { formatInstant, formatShortDay } from "../shared/dates.js";
 import { byId, element } from "../shared/dom.js";
+import { describeChange, terms } from "../shared/terms.js";
 import { words } from "./messages.js";
 import { nameOf } from "./programme.js";
 
-/** @import { Amounts, Calendar, LedgerEntry, User } from "./types.js" */
+/** @import { Calendar, LedgerEntry, User } from "./types.js" */
 
 export const FIRST_ENTRIES = 8;
 const MORE_ENTRIES = 25;
@@ -41,19 +42,8 @@ function row({ kind, at, date, programme, change, points, milestoneKeys }, user)
     "li",
     {},
     element("span", {}, words().entries[kind]),
-    element("b", {}, describeChange(change).join("\n")),
+    element("b", {}, describeChange(change).join("\n") || terms().points(0)),
     element("span", { class: "quiet" }, details.join(" · ")),
     element("span", { class: "quiet" }, words().balance(points)),
   );
-}
-
-/** @param {Amounts} change */
-function describeChange({ points, freezes, makeUpCards }) {
-  /** @type {(amount: number, describe: (count: number) => string) => string} */
-  const signed = (amount, describe) => (amount < 0 ? "−" : "+") + describe(Math.abs(amount));
-  const parts = [];
-  if (points !== 0) parts.push(signed(points, words().points));
-  if (freezes !== 0) parts.push(signed(freezes, words().freezes));
-  if (makeUpCards !== 0) parts.push(signed(makeUpCards, words().cards));
-  return parts.length > 0 ? parts : [words().points(0)];
 }

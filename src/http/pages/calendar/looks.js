@@ -2,28 +2,12 @@
 
 import { formatDay } from "../shared/dates.js";
 import { element } from "../shared/dom.js";
+import { terms } from "../shared/terms.js";
+import { MARKS } from "../shared/tiles.js";
 import { priceOfMakeUp } from "./make-up-terms.js";
-import { words } from "./messages.js";
 
 /** @import { Calendar, Day } from "./types.js" */
 /** @typedef {keyof typeof MARKS} Look */
-
-/** Each has a shape as well as a colour. U+FE0E keeps the snowflake from being an emoji. */
-export const MARKS = {
-  SIGNED: "✓",
-  MADE_UP: "↺",
-  FROZEN: "❄\uFE0E",
-  EXCUSED: "–",
-  MISSED: "×",
-  DAY_OFF: "·",
-  REVOKED: "⊘",
-  PRUNED: "?",
-  OPEN: "○",
-  MENDABLE: "+",
-  CLOSED: "",
-  BEFORE_FIRST: "",
-  FUTURE: "",
-};
 
 /**
  * @param {Day} day
@@ -45,8 +29,8 @@ export function lookOf({ date, status, excuse, canMakeUp }, calendar) {
  * @param {Look} look
  */
 export function describeDay({ date, excuse }, look) {
-  const facts = [formatDay(date), words().looks[look]];
-  if (excuse && look !== "BEFORE_FIRST") facts.push(words().excuses[excuse]);
+  const facts = [formatDay(date), terms().looks[look]];
+  if (excuse && look !== "BEFORE_FIRST") facts.push(terms().excuses[excuse]);
   return facts.join(", ");
 }
 
@@ -60,5 +44,5 @@ export function legendEntries(days, calendar, drawSample) {
   const shown = new Set(days.map((day) => lookOf(day, calendar)));
   return /** @type {Look[]} */ (Object.keys(MARKS))
     .filter((look) => shown.has(look) && MARKS[look])
-    .map((look) => element("li", {}, drawSample(look), words().looks[look]));
+    .map((look) => element("li", {}, drawSample(look), terms().looks[look]));
 }

@@ -2,13 +2,13 @@
 
 import { byId } from "../shared/dom.js";
 import { watchLanguage } from "../shared/language.js";
+import { clearNotice } from "../shared/notice.js";
 import { userToken } from "../shared/token.js";
 import { switchListed } from "./board.js";
 import { checkIn } from "./check-in.js";
 import { longerHistory } from "./history.js";
 import { offerMakeUp } from "./make-up.js";
 import { watchMonth } from "./month-grid.js";
-import { clearNotice } from "./notice.js";
 import { offerPause, resume } from "./pauses.js";
 import { focusScreen, renderScreen } from "./screens.js";
 import { Visit } from "./visit.js";

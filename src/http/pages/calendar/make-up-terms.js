@@ -1,6 +1,7 @@
 // Whether this user can make up a day, and for how much.
 
 import { shiftDay } from "../shared/dates.js";
+import { terms } from "../shared/terms.js";
 import { words } from "./messages.js";
 import { userMay } from "./programme.js";
 
@@ -36,7 +37,7 @@ export function describeMakeUps(calendar) {
   const gaps = days.filter(({ status, date }) => status === "MISSED" && date >= earliest && date > first);
   if (gaps.some((day) => day.canMakeUp)) {
     if (policy.makeUpPrice === null) return say.needsCard;
-    return say.tooDear(say.points(policy.makeUpPrice), say.points(me.wallet.points));
+    return say.tooDear(terms().points(policy.makeUpPrice), terms().points(me.wallet.points));
   }
   return gaps.length > 0 && makeUpsLeft === 0 ? say.noMakeUpsLeft : "";
 }

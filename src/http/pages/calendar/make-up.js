@@ -4,6 +4,7 @@ import { formatDay } from "../shared/dates.js";
 import { ask } from "../shared/dialog.js";
 import { byId, setText } from "../shared/dom.js";
 import { newIdempotencyKey } from "../shared/request.js";
+import { terms } from "../shared/terms.js";
 import { describeEarnings } from "./amounts.js";
 import { priceOfMakeUp } from "./make-up-terms.js";
 import { words } from "./messages.js";
@@ -37,9 +38,8 @@ export async function offerMakeUp(visit, date) {
  * @param {User["wallet"]} wallet
  */
 function describePrice({ cards, points }, wallet) {
-  const say = words();
-  if (cards > 0) return say.price(say.cards(cards), say.cards(wallet.makeUpCards));
-  return say.price(say.points(points), say.points(wallet.points));
+  if (cards > 0) return words().price(terms().cards(cards), terms().cards(wallet.makeUpCards));
+  return words().price(terms().points(points), terms().points(wallet.points));
 }
 
 /**
@@ -48,7 +48,7 @@ function describePrice({ cards, points }, wallet) {
  */
 function describeResult(date, { status, cardsSpent, pointsSpent, change, milestones }) {
   if (status !== "MADE_UP") return [words().makeUpRefusals[status]];
-  const price = cardsSpent ? words().cards(cardsSpent) : words().points(pointsSpent);
+  const price = cardsSpent ? terms().cards(cardsSpent) : terms().points(pointsSpent);
   // The change is net of the price.
   const gained = {
     points: change.points + pointsSpent,

@@ -2,7 +2,8 @@
 
 import { formatDays, formatMonth, intoWeeks, weekdayNames } from "../shared/dates.js";
 import { byId, element, setText } from "../shared/dom.js";
-import { describeDay, legendEntries, lookOf, MARKS } from "./looks.js";
+import { MARKS } from "../shared/tiles.js";
+import { describeDay, legendEntries, lookOf } from "./looks.js";
 import { describeMakeUps } from "./make-up-terms.js";
 import { words } from "./messages.js";
 import { firstWeekday } from "./programme.js";

@@ -4,6 +4,7 @@
 import { shiftDay } from "../shared/dates.js";
 import { byId, element, setText } from "../shared/dom.js";
 import { formatNumber, joinSentences } from "../shared/language.js";
+import { terms } from "../shared/terms.js";
 import { describeAmounts } from "./amounts.js";
 import { words } from "./messages.js";
 import { isOpenOn } from "./programme.js";
@@ -69,7 +70,7 @@ function describeNextReward({ standing: { nextReward, signed, freezes }, policy 
   }
   prize.freezes = Math.min(prize.freezes, policy.maxFreezes - freezes);
   return joinSentences([
-    words().nextReward(describeAmounts(prize) || words().points(0), signed),
+    words().nextReward(describeAmounts(prize) || terms().points(0), signed),
     ...nextReward.boosts.map(words().boosted),
     ...nextReward.milestones.map(({ key }) => words().willReach(key)),
   ]);

@@ -3,6 +3,7 @@
 import { formatDay } from "../shared/dates.js";
 import { byId, element, setText } from "../shared/dom.js";
 import { formatNumber } from "../shared/language.js";
+import { terms } from "../shared/terms.js";
 import { words } from "./messages.js";
 import { isOpenOn } from "./programme.js";
 
@@ -21,7 +22,7 @@ export function renderToday(calendar) {
   byId("progress").replaceChildren(...progressBars(calendar));
   const isWaiting = standing.year.days.at(-1)?.status === "OPEN";
   const excuse = isWaiting && standing.year.days.at(-1)?.excuse;
-  setText("excused-today", excuse ? words().excusedToday(words().excuses[excuse]) : "");
+  setText("excused-today", excuse ? words().excusedToday(terms().excuses[excuse]) : "");
 
   setText("points", formatNumber(me.wallet.points));
   setText("freezes", formatNumber(standing.freezes));

@@ -3,13 +3,13 @@
 
 import { shiftMonth } from "../shared/dates.js";
 import { explainError } from "../shared/errors.js";
+import { announce, announceProgress } from "../shared/notice.js";
 import { RequestError } from "../shared/request.js";
 import { untilAnswered } from "../shared/retry.js";
 import { Api } from "./api.js";
 import { fetchCalendar } from "./fetch-calendar.js";
 import { FIRST_ENTRIES } from "./history.js";
 import { words } from "./messages.js";
-import { announce, announceProgress } from "./notice.js";
 
 /** @import { View } from "./fetch-calendar.js" */
 /** @import { Calendar } from "./types.js" */

@@ -1,7 +1,7 @@
 // The line that says how a write is going, or how it went.
 
-import { setText } from "../shared/dom.js";
-import { joinSentences } from "../shared/language.js";
+import { setText } from "./dom.js";
+import { joinSentences } from "./language.js";
 
 /** A notice covers part of the page, so it leaves once there has been time to read it. */
 const READING_MS = 15_000;
