@@ -7,7 +7,7 @@ use tokio::net::TcpListener;
 
 use crate::{
     config::Config,
-    domain::{Zone, quoted},
+    domain::{UserId, Zone, quoted},
     graphql::Api,
     http::{self, Authenticator, HttpServer, Metrics, PageOptions, Pages, Secret, Site},
     service::{Clock, Origin, Scope, Service},
@@ -18,6 +18,8 @@ use crate::{
 const DEMO_USER: &str = "demo";
 /// The packed layout holds only numbers, and this one under any `--max-user-id`.
 const PACKED_DEMO_USER: &str = "0";
+/// Whom the ledger and the programmes' versions name for what the printed admin token does.
+const DEMO_ADMIN: &str = "admin";
 const DEMO_TOKEN_LIFETIME: Duration = Duration::from_hours(7 * 24);
 
 /// A server that has opened its store and bound its addresses.
@@ -26,6 +28,8 @@ pub struct Server {
     pub metrics_address: Option<SocketAddr>,
     /// Only with a generated secret, and so only on loopback.
     pub demo_token: Option<String>,
+    /// For the console, and only when there is a `demo_token`.
+    pub admin_token: Option<String>,
     /// The zone of users who have none of their own, as the store records it.
     pub time_zone: Zone,
     listener: TcpListener,
@@ -92,16 +96,16 @@ impl Server {
             created.with_context(|| format!("webhook {}", quoted(name)))?;
         }
         let expiry = service.now().instant.plus(DEMO_TOKEN_LIFETIME);
-        let demo_token = match secret.as_ref().filter(|_| needs_secret) {
-            Some(secret) => {
-                let mut user = DEMO_USER.parse()?;
-                if opened.record.admit(&user).is_err() {
-                    user = PACKED_DEMO_USER.parse()?;
-                }
-                Some(secret.sign(&config.auth, Some(&user), Scope::Plain, expiry)?)
-            }
-            None => None,
+        let own_secret = secret.as_ref().filter(|_| needs_secret);
+        let sign = |user: UserId, scope| {
+            own_secret.map(|own| own.sign(&config.auth, Some(&user), scope, expiry)).transpose()
         };
+        let mut demo_user = DEMO_USER.parse()?;
+        if opened.record.admit(&demo_user).is_err() {
+            demo_user = PACKED_DEMO_USER.parse()?;
+        }
+        let demo_token = sign(demo_user, Scope::Plain)?;
+        let admin_token = sign(DEMO_ADMIN.parse()?, Scope::Admin)?;
         let task_meter = TaskMeter::default();
         let metrics = Metrics::new(|registry| {
             opened.meter.register(registry);
@@ -119,6 +123,7 @@ impl Server {
             address: listener.local_addr()?,
             metrics_address: metrics_listener.as_ref().map(TcpListener::local_addr).transpose()?,
             demo_token,
+            admin_token,
             time_zone: opened.record.time_zone.clone(),
             listener,
             metrics_listener,

@@ -48,14 +48,17 @@ impl Serve {
         let stop_signal = stop_signal()?;
         super::signals::leave_to_server();
         let origin = format!("http://{}", server.address);
-        let fragment =
-            server.demo_token.as_ref().map_or_else(String::new, |token| format!("#token={token}"));
+        let fragment = |token: &Option<String>| {
+            token.as_ref().map_or_else(String::new, |token| format!("#token={token}"))
+        };
+        let demo = fragment(&server.demo_token);
+        let admin = fragment(&server.admin_token);
         let metrics = server.metrics_address.map_or_else(String::new, |address| {
             format!("  Metrics     http://{address}/metrics\n")
         });
         // A server whose output is closed still serves.
         let _ = super::print(format!(
-            "daybit is ready.\n{store}  Calendar    {origin}/{fragment}\n  Playground  {origin}/playground{fragment}\n{metrics}  GraphQL     {origin}/graphql\n"
+            "daybit is ready.\n{store}  Calendar    {origin}/{demo}\n  Playground  {origin}/playground{demo}\n  Console     {origin}/console{admin}\n{metrics}  GraphQL     {origin}/graphql\n"
         ));
         let stop = async {
             stop_signal.await;

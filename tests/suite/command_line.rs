@@ -33,6 +33,17 @@ async fn the_demo_user_is_one_that_the_packed_layout_holds() {
     assert_eq!(demo.mutate("checkIn { status }").await["status"], "CHECKED_IN");
 }
 
+#[tokio::test]
+async fn the_console_link_has_an_admin_token_only_with_a_generated_secret() {
+    let daybit = Daybit::unconfigured();
+    let server = daybit.serve();
+    let token = server.banner.split("/console#token=").nth(1).unwrap().lines().next().unwrap();
+    assert_eq!(server.with_token(token).give("demo", "points: 1").await, "ADJUSTED");
+
+    let with_own_secret = Daybit::unconfigured().env("DAYBIT_JWT_SECRET", SECRET);
+    assert_mentions(&with_own_secret.serve().banner, &["/console\n"]);
+}
+
 fn demo_token(server: &Process) -> &str {
     server.banner.split("#token=").nth(1).unwrap().lines().next().unwrap()
 }

@@ -9,6 +9,7 @@ use super::response;
 static FOLDERS: &[(&str, Dir)] = &[
     ("shared", include_dir!("$CARGO_MANIFEST_DIR/src/http/pages/shared")),
     ("calendar", include_dir!("$CARGO_MANIFEST_DIR/src/http/pages/calendar")),
+    ("console", include_dir!("$CARGO_MANIFEST_DIR/src/http/pages/console")),
     ("playground", include_dir!("$CARGO_MANIFEST_DIR/src/http/pages/playground")),
 ];
 

@@ -34,11 +34,15 @@ impl Pages {
         let calendar = files
             .link(include_str!("calendar/index.html"))
             .replace("{users_set_zone}", &options.users_set_zone.to_string());
+        let console = files
+            .link(include_str!("console/index.html"))
+            .replace("{is_subgraph}", &options.is_subgraph.to_string());
         let playground = graphiql
             .link(&files.link(include_str!("playground/index.html")))
             .replace("{is_subgraph}", &options.is_subgraph.to_string());
         let router = Router::new()
             .route("/", page(calendar, OWN_FILES_ONLY))
+            .route("/console", page(console, OWN_FILES_ONLY))
             .route("/playground", page(playground, &graphiql.policy()))
             .merge(files.routes())
             .merge(graphiql.routes()?);

@@ -32,11 +32,11 @@ export async function post(url, token, query, variables) {
 
 /**
  * `config` is TOML, and `flags` go to `daybit serve`. With `at`, an instant, the server is in UTC and
- * its clock starts there. The server stops when the test ends.
+ * its clock starts there. `env` adds to its environment. The server stops when the test ends.
  */
-export async function startServer(t, { config = "", flags = [], at } = {}) {
+export async function startServer(t, { config = "", flags = [], at, env } = {}) {
   const folder = mkdtempSync(join(tmpdir(), "daybit-web-"));
-  const server = new Server(folder, flags);
+  const server = new Server(folder, flags, env);
   t.after(async () => {
     await server.stop();
     rmSync(folder, { recursive: true });
@@ -53,12 +53,13 @@ class Server {
   #process;
   #env;
 
-  constructor(folder, flags) {
+  constructor(folder, flags, env) {
     this.#folder = folder;
     this.#flags = flags;
     this.#env = {
       DAYBIT_CONFIG: join(folder, "daybit.toml"),
       DAYBIT_JWT_SECRET: "a secret for tests, of 32 bytes or more",
+      ...env,
     };
   }
 
