@@ -6,7 +6,7 @@ pub async fn run(config: &Config) -> anyhow::Result<()> {
     settings::start_writing(&service, &mut opened).await?;
     service.start_recount().await?;
     finish_pass(&service).await?;
-    service.sweep().await?;
+    service.sweep(false).await?;
     super::print("Counts, boards and timers are up to date.\n")
 }
 

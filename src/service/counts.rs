@@ -44,6 +44,11 @@ impl Counts {
         self.is_complete || pass >= self.generation
     }
 
+    /// Whether the pass that is under way may be the one that follows an upgrade.
+    pub fn is_first_count(&self) -> bool {
+        self.generation == 1 && !self.is_complete
+    }
+
     pub fn is_in_use(&self, generation: u32) -> bool {
         generation >= self.generation || self.earlier.iter().any(|&(_, kept)| kept == generation)
     }

@@ -17,6 +17,7 @@ mod lease;
 mod ledger;
 mod meter;
 mod names;
+mod old_receipts;
 mod queues;
 mod retry;
 mod snapshot;

@@ -10,8 +10,8 @@ use super::{
     },
 };
 use crate::{
-    domain::{History, Month, MonthBits, Need, Now, ProgrammeId, UserId},
-    store::{Cell, Loaded, Owner, Partition, Read, Store, Value},
+    domain::{History, Month, MonthBits, Need, Now, ProgrammeId, UserId, quoted},
+    store::{self, Cell, Loaded, Owner, Partition, Read, Store, StoreError, Value},
 };
 
 /// The months, counted back, in which a run's start is first looked for. The nearest with a gap
@@ -185,7 +185,9 @@ impl Snapshot {
                 if let Some((_, failure)) = failures.iter().find(is_own) {
                     snapshot.fail(failure.clone().into());
                 } else if let Err(failure) = snapshot.absorb(first_new, now) {
-                    snapshot.fail(failure);
+                    let user = quoted(snapshot.user.as_str());
+                    let detail = format!("user {user}: {}", failure.detail);
+                    snapshot.fail(StoreError { detail, ..failure }.into());
                 }
             }
         }
@@ -196,7 +198,7 @@ impl Snapshot {
     }
 
     /// Takes in the stored cells from `first_new` on, the first of which is the account.
-    fn absorb(&mut self, first_new: usize, now: &Now) -> Result<()> {
+    fn absorb(&mut self, first_new: usize, now: &Now) -> store::Result<()> {
         self.reads = self.reads.saturating_add(1);
         if first_new > 0 && self.stored.remove(first_new) != self.stored[0] {
             // The user was written between two loads, so all of it is read again as one.

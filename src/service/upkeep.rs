@@ -81,10 +81,9 @@ impl Service {
     }
 
     /// Some of the users whose timers in this programme are due.
-    pub async fn due_timers(&self, programme: &Programme) -> Result<Vec<(UserId, i64)>> {
+    pub async fn due_timers(&self, programme: &Programme, now: &Now) -> Result<Vec<(UserId, i64)>> {
         let Some(index) = names::timers(programme) else { return Ok(Vec::new()) };
-        let now = self.now().instant.unix_seconds();
-        Ok(self.store.due_members(index, now, TIMERS_AT_ONCE).await?)
+        Ok(self.store.due_members(index, now.instant.unix_seconds(), TIMERS_AT_ONCE).await?)
     }
 
     /// Makes a write for each. One that fails stays due, and is an error only if all do.
@@ -92,8 +91,9 @@ impl Service {
         &self,
         programme: &Programme,
         due: Vec<(UserId, i64)>,
+        now: &Now,
     ) -> Result<TimersFired> {
-        let (now, id) = (self.now(), programme.id);
+        let id = programme.id;
         let earliest = due.iter().map(|&(_, at)| at.into()).min().unwrap_or(now.instant);
         let Some(index) = names::timers(programme) else {
             return Ok(TimersFired { count: 0, earliest });
@@ -104,7 +104,7 @@ impl Service {
             let cause = Cause::by(Writer::Timer(index.clone()));
             Write::new(Snapshot::wanting(user.clone(), [likely]), cause)
         };
-        let results = self.write_in_groups(&users, &now, start, |facts| {
+        let results = self.write_in_groups(&users, now, start, |facts| {
             if !facts.has_account || !facts.history.has_joined(id) {
                 return Ok(Decision::unchanged(()));
             }
@@ -113,7 +113,7 @@ impl Service {
         let mut results = results.await?;
         let count = results.iter().filter(|result| result.is_ok()).count();
         if count == 0 && users.len() == TIMERS_AT_ONCE {
-            self.set_aside(users, index, &now).await?;
+            self.set_aside(users, index, now).await?;
         }
         match results.pop() {
             Some(Err(error)) if count == 0 => Err(error),
@@ -150,6 +150,9 @@ impl Service {
         }
         let now = self.now();
         let step = self.store.walk(checkpoint, Counts::months(&now).0).await?;
+        if self.catalogue().counts.is_first_count() {
+            self.make_receipts_permanent(&step.users).await?;
+        }
         let start = |user: &UserId| {
             Write::new(Snapshot::wanting(user.clone(), []), Cause::by(Writer::Pass))
         };
@@ -173,15 +176,16 @@ impl Service {
     }
 
     /// Deletes the counters and indexes that nothing reads any more.
-    pub async fn sweep(&self) -> Result<()> {
+    pub async fn sweep(&self, trusts_clock: bool) -> Result<()> {
+        let now = self.now();
         let names = self.store.names().await?;
         // Afterwards, so that it is at least as new as whatever wrote those.
-        let (catalogue, now) = (self.keeper.fresh().await?, self.now());
+        let catalogue = self.keeper.fresh().await?;
         for name in &names {
             if let Some((names::RETRIES, numbers)) = names::parts(name) {
                 // In case the deletion of a webhook was interrupted.
                 self.drop_held(WebhookId(numbers[0])).await?;
-            } else if is_disused(name, &names, &catalogue, &now) {
+            } else if is_disused(name, &names, &catalogue, &now, trusts_clock) {
                 self.store.discard(name.clone()).await?;
             }
         }
@@ -224,7 +228,13 @@ fn visit(facts: Facts<'_>) -> Decided<()> {
     Ok(Change::none(facts.history).decide(()))
 }
 
-fn is_disused(name: &Name, all: &[Name], catalogue: &Catalogue, now: &Now) -> bool {
+fn is_disused(
+    name: &Name,
+    all: &[Name],
+    catalogue: &Catalogue,
+    now: &Now,
+    trusts_clock: bool,
+) -> bool {
     let Some((kind, numbers)) = names::parts(name) else { return false };
     if kind == names::COUNTS {
         return !catalogue.counts.is_in_use(numbers[0] as u32);
@@ -241,12 +251,12 @@ fn is_disused(name: &Name, all: &[Name], catalogue: &Catalogue, now: &Now) -> bo
     if names::board(programme, board, month).as_ref() != Some(name) {
         return true;
     }
-    // A clock that has jumped ahead must not cost this month's board, so it takes later ones too.
+    // A clock that has jumped ahead must not cost this month's board. Later boards bear a clock out.
     let exists =
         |month| names::board(programme, board, Some(month)).is_some_and(|name| all.contains(&name));
     month.is_some_and(|month| {
         let later = month.plus(1).through(now.month()).filter(|&later| exists(later)).count();
         let is_followed = later >= 3 || (exists(month.plus(1)) && exists(month.plus(2)));
-        month < Placings::months(now).0 && is_followed
+        month < Placings::months(now).0 && (trusts_clock || is_followed)
     })
 }

@@ -3,6 +3,7 @@
 //! Each task is a loop over a step of the service's. A step can be stopped at any moment, or taken
 //! twice, without harm.
 
+mod clock_watch;
 mod meter;
 mod pass;
 mod timers;
@@ -16,6 +17,7 @@ use tokio::{
     time::{Instant, sleep, timeout},
 };
 
+use self::clock_watch::ClockWatch;
 pub use self::{
     meter::TaskMeter,
     pass::finish_pass,
@@ -99,9 +101,10 @@ async fn follow(service: Arc<Service>, mut shift: Shift) {
 }
 
 async fn sweep(service: Arc<Service>, mut shift: Shift) {
-    let mut changes = service.catalogue_changes();
+    let (mut changes, mut clock) = (service.catalogue_changes(), ClockWatch::default());
     while !shift.is_over() {
-        shift.note(service.sweep().await);
+        let trusts_clock = clock.trusts(service.now().instant, Instant::now().into_std());
+        shift.note(service.sweep(trusts_clock).await);
         shift.wait_for(timeout(SWEEP_EVERY, changes.changed())).await;
     }
 }

@@ -1,7 +1,7 @@
 //! Goes through the users when the catalogue says that a pass is due. Its checkpoint is the note on
 //! its lease, so whoever takes the lease next carries on from there.
 
-use std::{sync::Arc, time::Duration};
+use std::{pin::pin, sync::Arc, time::Duration};
 
 use serde::{Deserialize, Serialize};
 use tokio::time::{sleep, timeout};
@@ -71,7 +71,14 @@ async fn take_turn(service: &Service, lease: &mut Lease, number: u32) -> Result<
     if !is_held {
         return Ok(Turn { users: None, progress: note.progress });
     }
-    let step = service.pass_step(number, note.checkpoint).await?;
+    // Two servers would take a slow step from each other for ever, so the lease is kept meanwhile.
+    let mut step = pin!(service.pass_step(number, note.checkpoint));
+    let step = loop {
+        match timeout(LOOK_EVERY, &mut step).await {
+            Ok(step) => break step?,
+            Err(_) => drop(lease.hold(service).await?),
+        }
+    };
     if let Some(checkpoint) = step.checkpoint {
         let note = Note { pass: number, checkpoint, progress: step.progress };
         lease

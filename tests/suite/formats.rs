@@ -3,7 +3,7 @@
 
 use std::{fs, process::Command};
 
-use crate::support::*;
+use crate::{redis_upgrade::store_of_format_1, support::*};
 
 const FIXTURES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures");
 
@@ -82,6 +82,27 @@ async fn an_embedded_store_of_version_2_opens_with_its_journal() {
     let app = App::on(&store, "2025-03-10").await;
     assert_eq!(app.read("300000", "hasTimeZone").await["hasTimeZone"], true);
     assert_eq!(app.read("7", "timeZone").await["timeZone"], "Europe/Oslo");
+}
+
+#[tokio::test]
+async fn the_key_of_an_adjustment_from_before_the_upgrade_never_expires() {
+    let (restored, redis) = (Store::embedded().await, store_of_format_1(Kind::Redis).await);
+    Daybit::on(&restored).run(&format!("restore {FIXTURES}/format-1/store.dump"));
+    let [key, key_in_redis] = ["18000240910471301345", "16062510649557884811"];
+    for (store, key) in [(embedded(2).await, key), (restored, key), (redis, key_in_redis)] {
+        let app = App::on(&store, "2025-03-10").await;
+        let counts =
+            r#"{ programme { signedCounts(from: "2025-03-10", to: "2025-03-10") { users } } }"#;
+        app.assert_soon(counts, json!({ "signedCounts": [{ "users": 1 }] })).await;
+        let again = format!(
+            r#"mutation {{ adjustWallet(userId: 1, change: {{ points: 999 }}, idempotencyKey: "{key}") {{ status }} }}"#
+        );
+        let lasting = sign(&json!({ "scope": "daybit:service", "exp": 10_000_000_000_i64 }));
+        let app = app.at("2200-01-01").with_token(&lasting);
+        assert_eq!(code(&app.send(&again).await), "IDEMPOTENCY_CONFLICT");
+        let check_in = r#"checkIn(userId: 1, idempotencyKey: "last") { replayed }"#;
+        assert_eq!(app.mutate(check_in).await["replayed"], false);
+    }
 }
 
 #[tokio::test]

@@ -7,7 +7,7 @@ use crate::{
     support::*,
 };
 
-async fn store_of_format_1(kind: Kind) -> Store {
+pub async fn store_of_format_1(kind: Kind) -> Store {
     let store = Store::new(kind).await;
     let keys = unpacked(&format!("format-1/redis-{}.txt", store.layout()));
     for line in String::from_utf8(keys).unwrap().lines() {

@@ -2,7 +2,7 @@ use smallvec::SmallVec;
 
 use super::draft::Draft;
 use crate::domain::{
-    Event, History, Need, Now, Participant, Placings, Programme, ProgrammeId, Track,
+    Event, History, Need, Now, Participant, Placings, Profile, Programme, ProgrammeId, Track,
 };
 
 /// The answer to a write, and what to store.
@@ -56,7 +56,12 @@ impl Change {
     /// Makes it a write in this programme too, which stores what has fallen due there.
     pub fn settle(&mut self, user: Participant<'_>) -> Result<(), Need> {
         if !self.programmes.contains(&user.programme().id) {
-            self.add(Draft::settled(user)?);
+            // The draft starts from the wallet as it was, and the change may have paid into it.
+            let Profile { points, make_up_cards, .. } = self.after.profile;
+            let mut draft = Draft::settled(user)?;
+            draft.points = points;
+            draft.make_up_cards = make_up_cards;
+            self.add(draft);
         }
         Ok(())
     }

@@ -12,7 +12,7 @@ use compact_str::CompactString;
 pub use self::{
     days::{CheckInCall, MakeUpCall, PauseCall},
     revoke::RevokeCall,
-    settings::AdjustWallet,
+    settings::{ADJUST_WALLET, AdjustWallet},
 };
 use super::{Call, Code, Result, Snapshot, commit::Cause, write::Write};
 use crate::domain::{Invalid, Month, Need, Programme, UserId};

@@ -45,7 +45,11 @@ impl Call {
         let user = self.user_to_write(target.user_id.as_deref(), Scope::Admin, "revokeCheckIns")?;
         Span::up_to_a_year(span.from, span.to)?;
         check_required_reason(&reason)?;
-        let id = self.service.keeper.fresh().await?.named(&target.programme)?.id;
+        let mut catalogue = self.service.catalogue();
+        if catalogue.find(&target.programme).is_none() {
+            catalogue = self.service.keeper.fresh().await?;
+        }
+        let id = catalogue.named(&target.programme)?.id;
 
         // A long ledger is searched outside the write, which then checks that it has not grown.
         let mut findings = Findings::default();

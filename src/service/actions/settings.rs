@@ -12,6 +12,9 @@ use crate::{
     },
 };
 
+/// Starts the names of its receipts.
+pub const ADJUST_WALLET: u8 = b'a';
+
 pub struct AdjustWallet {
     pub target: Target,
     pub change: WalletChange,
@@ -26,8 +29,13 @@ impl Call {
         let user = self.user_to_write(target.user_id.as_deref(), Scope::Admin, "adjustWallet")?;
         check_reason(reason.as_deref())?;
         let arguments = (StoredAmounts::from(change), &reason);
-        let retry =
-            Retry::of(self, b'a', Some(idempotency_key), &arguments, target.other_programme())?;
+        let retry = Retry::of(
+            self,
+            ADJUST_WALLET,
+            Some(idempotency_key),
+            &arguments,
+            target.other_programme(),
+        )?;
         let write = self.write_in(user, &target.programme, self.now.month(), reason);
         self.write(write.with_retry(retry), |facts| {
             let programme = facts.catalogue.writable(&target.programme)?;

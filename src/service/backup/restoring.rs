@@ -6,7 +6,7 @@ use crate::{
     service::{
         Catalogue, Result, Service,
         counts::Counts,
-        names,
+        names, old_receipts,
         stored::{self, receipt::split_expiry},
         write::{MAX_ATTEMPTS, back_off, contended, is_stored},
     },
@@ -124,7 +124,10 @@ impl Service {
         try_join_all(held.into_iter().map(|saved| self.restore_held(saved))).await?;
         for SavedRecords { user, shelf, records } in shelves {
             let mut edits = Vec::new();
-            for (name, value) in records {
+            for (name, mut value) in records {
+                if shelf == Shelf::Receipts {
+                    value = old_receipts::made_permanent(&name, &value).unwrap_or(value);
+                }
                 if split_expiry(&value)?.0 > now {
                     edits.push(Edit::unguarded(Cell::Record(shelf, name), Action::Put(value)));
                 }

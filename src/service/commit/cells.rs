@@ -2,7 +2,8 @@
 //!
 //! Only the account and the months that change are guarded. Every write raises the account's
 //! revision, so that stands for the rest; a month has a guard of its own since other programs and
-//! imports write those without an account.
+//! imports write those without an account. A user who has none is guarded by all the months that were
+//! found, since erasing them leaves the account as it was.
 
 use super::{Cause, Committer};
 use crate::{
@@ -45,15 +46,16 @@ pub fn add_edits(
         || after.default.standing != Standing::default()
         || *books != Books::default();
     for (cell, stored) in snapshot.cells() {
-        if let Cell::Month(month) = *cell
-            && let Some(edit) =
-                month_edit(month, stored, after.default.months.signed(month)?, change)
-        {
+        let Cell::Month(month) = *cell else { continue };
+        if let Some(edit) = month_edit(month, stored, after.default.months.signed(month)?, change) {
             if needs_account && matches!(edit.action, Action::Put(_)) {
                 let (first, last) = books.written_months.unwrap_or((month, month));
                 books.written_months = Some((first.min(month), last.max(month)));
             }
             commit.edits.push(edit);
+        } else if stored.is_some() && !snapshot.has_account() {
+            let guard = Guard::Is(stored.clone());
+            commit.edits.push(Edit { cell: cell.clone(), guard, action: Action::Keep });
         }
     }
     if let Some(pruned) = after.default.standing.pruned {

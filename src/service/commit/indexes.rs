@@ -3,7 +3,7 @@
 use super::Committer;
 use crate::{
     domain::{
-        Board, History, Month, MonthBits, Need, Placings, Programme, ProgrammeId,
+        Board, History, Month, MonthBits, Need, Now, Placings, Programme, ProgrammeId, Track,
         writes::{Change, Extent},
     },
     service::{counts::Counts, names, snapshot::State},
@@ -38,11 +38,24 @@ pub fn add_scores(
                 add_score(commit, programme, board, month, score);
             }
         }
+        if change.extent == Extent::Erasure {
+            leave_old_boards(commit, programme, before.track(id)?, now);
+        }
         if let Some(index) = names::timers(programme) {
             commit.scores.push(Score { index, score: timer.map(|due| due.unix_seconds()) });
         }
     }
     Ok(())
+}
+
+/// Those of earlier months, which nobody is shown and which may not have been swept yet.
+fn leave_old_boards(commit: &mut Commit, programme: &Programme, track: &Track, now: &Now) {
+    for &(month, signed) in track.months.loaded() {
+        if month < Placings::months(now).0 && !signed.is_empty() {
+            add_score(commit, programme, Board::MonthDays, Some(month), 0);
+            add_score(commit, programme, Board::MonthPoints, Some(month), 0);
+        }
+    }
 }
 
 fn add_score(

@@ -14,15 +14,21 @@ async fn readiness(server: &Client) -> u16 {
 async fn nothing_is_read_or_written_once_redis_is_emptied() {
     for kind in [Kind::Redis, Kind::Packed] {
         let store = Store::new(kind).await;
-        let (redis, daybit) = (&store.nodes[0], Daybit::on(&store));
+        let redis = &store.nodes[0];
+        let daybit = Daybit::on(&store).configured("[programmes.default]\nboards = ['streak']");
         let server = daybit.serve();
         server.create_consumer("pay").await;
         server.ask(KEYED_CHECK_IN).await;
         let is_refused_whole = async || {
-            let keys = redis.keys();
+            let (keys, today) = (redis.keys(), days_ago(0));
             for operation in [
                 KEYED_CHECK_IN,
                 "{ user(id: 1) { wallet { points } } }",
+                "{ programme { leaderboard(by: STREAK) { size } } }",
+                &format!(
+                    r#"{{ programme {{ signedCounts(from: "{today}", to: "{today}") {{ users }} }} }}"#
+                ),
+                r#"mutation { saveProgramme(key: "new", definition: {}, expectedVersion: 0) { status } }"#,
                 r#"{ events(consumer: "pay") { cursor } }"#,
                 r#"mutation { deleteEventConsumer(name: "pay") { name } }"#,
             ] {

@@ -3,10 +3,14 @@
 
 mod emptied;
 mod failovers;
+mod large_user;
 mod load;
 mod moving_slot;
+mod passes;
 mod replicas;
+mod saves;
 mod undone_events;
+mod wrong_clock;
 
 use std::{process::Command, time::Duration};
 

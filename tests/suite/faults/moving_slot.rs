@@ -39,9 +39,13 @@ impl<'a> Move<'a> {
         self.source.run::<()>(&format!("MIGRATE 127.0.0.1 {} {key} 0 5000", self.target.port));
     }
 
+    fn keys_left(&self) -> Vec<String> {
+        self.source.run(&format!("CLUSTER GETKEYSINSLOT {} 9999", self.slot))
+    }
+
     fn finish(self) {
         let slot = self.slot;
-        for key in self.source.run::<Vec<String>>(&format!("CLUSTER GETKEYSINSLOT {slot} 9999")) {
+        for key in self.keys_left() {
             self.migrate(&key);
         }
         let target_id: String = self.target.run("CLUSTER MYID");
@@ -67,6 +71,55 @@ async fn a_server_stays_ready_and_serves_the_other_slots() {
     }
     moving.finish();
     assert_eq!(app.wallet("0").await, [1, 0, 0]);
+}
+
+#[tokio::test]
+async fn users_and_events_fail_only_for_the_slot_even_if_it_has_the_catalogue() {
+    for partition in Partition::all().take(2) {
+        let store = Store::new(Kind::Cluster).await;
+        let app = App::on(&store, "2025-03-10").await;
+        app.create_consumer("pay").await;
+        let ids: Vec<u32> = (0..64).collect();
+        for id in &ids {
+            app.check_in(&id.to_string()).await;
+        }
+        let unlucky = partition.user_in_row(0).to_string();
+        let moving = Move::begin(&store.nodes, &unlucky);
+        for key in moving.keys_left() {
+            if [":events", ":header:", ":catalogue:"].iter().any(|part| key.contains(part)) {
+                moving.migrate(&key);
+            }
+        }
+
+        let reply =
+            app.send(&format!("{{ users(ids: {ids:?}) {{ id streak {{ length }} }} }}")).await;
+        let users = reply["data"]["users"].as_array().unwrap_or_else(|| panic!("{reply}"));
+        for (id, user) in ids.iter().zip(users) {
+            assert_eq!(user["streak"]["length"] == 1, id.to_string() != unlucky, "{reply}");
+        }
+        assert_eq!((code(&reply), reply["errors"].as_array().unwrap().len()), ("UNAVAILABLE", 1));
+
+        let page = app.page("pay", "first: 1000").await;
+        assert_eq!(page["nodes"].as_array().unwrap().len(), 63);
+        let cursor = &page["cursor"];
+        app.mutate(&format!(
+            r#"acknowledgeEvents(consumer: "pay", cursor: {cursor}) {{ consumer {{ name }} }}"#
+        ))
+        .await;
+        let lucky = ids.iter().map(u32::to_string).find(|id| *id != unlucky).unwrap();
+        assert_eq!(app.revoke(&lucky, "2025-03-10", "2025-03-10").await["change"]["points"], -1);
+
+        // A save is not answered until every slot follows it, and it stops no other slot's writes.
+        let ladder = || json!({ "rewards": { "ladder": [9] } });
+        assert_eq!(code(&app.try_save("default", ladder(), 0).await), "UNAVAILABLE");
+        assert_eq!(app.give(&lucky, "points: 1").await, "ADJUSTED");
+        moving.finish();
+        assert_eq!(app.try_save("default", ladder(), 0).await.get("errors"), None);
+        assert_eq!(app.at("2025-03-11").check_in(&unlucky).await["pointsAwarded"], 9);
+        let events = app.drain("pay").await;
+        assert_eq!(events.iter().filter(|event| event["userId"] == unlucky).count(), 2);
+        assert_eq!(events.len(), 4);
+    }
 }
 
 #[tokio::test]

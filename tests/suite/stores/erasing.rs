@@ -1,6 +1,24 @@
 use crate::support::*;
 
-on_every_store!(erasing_makes_a_new_user_and_touches_no_other);
+on_every_store!(
+    erasing_makes_a_new_user_and_touches_no_other,
+    erasing_reaches_the_last_boards_of_a_programme_that_is_over,
+);
+
+async fn erasing_reaches_the_last_boards_of_a_programme_that_is_over(store: Store) {
+    let spring = "[programmes.spring]\nto = 2025-01-31\nboards = ['month_days', 'month_points']";
+    let app = App::with(&store, "2025-01-31", spring).await;
+    for user in [1, 2] {
+        app.check_in_with(&format!(r#"userId: {user}, programme: "spring""#)).await;
+    }
+    app.at("2025-06-01").mutate("eraseUser(userId: 1) { userId }").await;
+    // Only a clock that is put back can still see them.
+    for board in ["MONTH_DAYS", "MONTH_POINTS"] {
+        let board = format!("leaderboard(by: {board}) {{ entries {{ userId }} }}");
+        let read = app.at("2025-01-31").programme("spring", &board).await;
+        assert_eq!(read["leaderboard"]["entries"], json!([{ "userId": "2" }]));
+    }
+}
 
 async fn erasing_makes_a_new_user_and_touches_no_other(store: Store) {
     let app = App::on(&store, "2025-01-02").await;

@@ -17,6 +17,7 @@ struct State {
     sent: Vec<u8>,
     round_trips: usize,
     is_frozen: bool,
+    holds_commits: bool,
     is_holding_bytes: bool,
     commits_to_cut: usize,
 }
@@ -71,6 +72,11 @@ impl Proxy {
         self.state.lock().is_frozen = is_frozen;
     }
 
+    /// Holds back users' commits, and lets their reads through.
+    pub fn hold_commits(&self, holds: bool) {
+        self.state.lock().holds_commits = holds;
+    }
+
     pub fn is_holding_bytes(&self) -> bool {
         self.state.lock().is_holding_bytes
     }
@@ -97,7 +103,10 @@ async fn relay(mut client: TcpStream, state: Arc<Mutex<State>>) -> std::io::Resu
             length = client.read(&mut up) => {
                 let bytes = &up[..length?];
                 let is_counted = bytes != POLL && !is_upkeep(bytes);
-                while state.lock().is_frozen {
+                let is_held = |state: &State| {
+                    state.is_frozen || (state.holds_commits && is_counted && has(bytes, ":commit"))
+                };
+                while is_held(&state.lock()) {
                     state.lock().is_holding_bytes |= is_counted || has_more(&client);
                     tokio::time::sleep(Duration::from_millis(5)).await;
                 }
