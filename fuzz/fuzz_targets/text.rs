@@ -8,7 +8,7 @@ use std::{fmt::Debug, io::Cursor, str::FromStr};
 use daybit::{
     config::Config,
     data::{CsvOptions, read_csv},
-    domain::{Day, Instant, Month, UserId, Zone},
+    domain::{Day, Instant, Month, Programme, UserId, Zone},
     store::{KeyTemplate, Location},
 };
 use daybit_fuzz::HARNESS;
@@ -34,11 +34,12 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     drop(text.parse::<Location>());
     drop(Config::parse(&text).map(|config| config.faults()));
     for file in [bytes.to_vec(), [b"uid,date\n1,", bytes].concat()] {
-        if let Ok(checked) = HARNESS.runtime.block_on(read_csv(
+        if let Ok((checked, _)) = HARNESS.runtime.block_on(read_csv(
             &HARNESS.service,
             Cursor::new(file),
             None,
             CsvOptions::default(),
+            Programme::DEFAULT_KEY,
         )) {
             assert!(checked.days() <= checked.rows);
         }
