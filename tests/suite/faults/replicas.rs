@@ -96,7 +96,13 @@ async fn a_server_that_starts_during_a_failover_waits_for_the_replica_that_was_p
     // What a Sentinel does first, before any other has heard of it.
     group.nodes[1].run::<()>("REPLICAOF NO ONE");
     let app = App::on_url(&group.url(), "").await.unwrap();
-    assert_mentions(&try_check_in(&app).await, &["UNAVAILABLE", "replicas"]);
+    // A write may run out of time behind the server's own, and then cannot say what it waited for.
+    eventually("a write names the cause", async || {
+        let reply = try_check_in(&app).await;
+        assert_mentions(&reply, &["UNAVAILABLE"]);
+        reply.contains("replicas")
+    })
+    .await;
 }
 
 #[tokio::test]
