@@ -3,7 +3,7 @@
 
 use std::{fs, process::Command};
 
-use crate::{redis_upgrade::store_of_format_1, support::*};
+use crate::support::*;
 
 const FIXTURES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures");
 
@@ -41,7 +41,7 @@ pub async fn assert_whole(store: &Store) {
     );
 }
 
-pub fn unpacked(name: &str) -> Vec<u8> {
+fn unpacked(name: &str) -> Vec<u8> {
     Command::new("gzip").args(["-dc", &format!("{FIXTURES}/{name}.gz")]).output().unwrap().stdout
 }
 
@@ -49,6 +49,17 @@ async fn embedded(version: u32) -> Store {
     let store = Store::embedded().await;
     let file = unpacked(&format!("format-{version}/daybit.redb"));
     fs::write(store.folder().join("daybit.redb"), file).unwrap();
+    store
+}
+
+pub async fn redis(version: u32, kind: Kind) -> Store {
+    let store = Store::new(kind).await;
+    let keys = unpacked(&format!("format-{version}/redis-{}.txt", store.layout()));
+    for line in String::from_utf8(keys).unwrap().lines() {
+        let (key, value) = line.split_once(' ').unwrap();
+        let restore = [b"RESTORE", key.as_bytes(), b"0", &hex::decode(value).unwrap()];
+        assert!(store.nodes.iter().any(|node| node.try_run::<()>(&restore).is_ok()));
+    }
     store
 }
 
@@ -86,14 +97,16 @@ async fn an_embedded_store_of_version_2_opens_with_its_journal() {
 
 #[tokio::test]
 async fn the_key_of_an_adjustment_from_before_the_upgrade_never_expires() {
-    let (restored, redis) = (Store::embedded().await, store_of_format_1(Kind::Redis).await);
+    let (restored, redis) = (Store::embedded().await, redis(1, Kind::Redis).await);
     Daybit::on(&restored).run(&format!("restore {FIXTURES}/format-1/store.dump"));
     let [key, key_in_redis] = ["18000240910471301345", "16062510649557884811"];
     for (store, key) in [(embedded(2).await, key), (restored, key), (redis, key_in_redis)] {
         let app = App::on(&store, "2025-03-10").await;
-        let counts =
-            r#"{ programme { signedCounts(from: "2025-03-10", to: "2025-03-10") { users } } }"#;
-        app.assert_soon(counts, json!({ "signedCounts": [{ "users": 1 }] })).await;
+        let counts = r#"signedCounts(from: "2025-03-10", to: "2025-03-10") { users }"#;
+        eventually("the first pass is over", async || {
+            app.programme("default", counts).await["signedCounts"][0]["users"].is_number()
+        })
+        .await;
         let again = format!(
             r#"mutation {{ adjustWallet(userId: 1, change: {{ points: 999 }}, idempotencyKey: "{key}") {{ status }} }}"#
         );
@@ -115,18 +128,59 @@ async fn a_dump_restores() {
 #[tokio::test]
 async fn redis_opens_in_each_layout() {
     for kind in [Kind::Redis, Kind::Packed] {
-        let store = Store::new(kind).await;
-        let keys =
-            String::from_utf8(unpacked(&format!("format-1/redis-{}.txt", store.layout()))).unwrap();
-        for (key, value) in keys.lines().map(|line| line.split_once(' ').unwrap()) {
-            store.nodes[0]
-                .try_run::<()>(&[b"RESTORE", key.as_bytes(), b"0", &hex::decode(value).unwrap()])
-                .unwrap();
-        }
+        let store = redis(1, kind).await;
         assert_whole(&store).await;
         assert_mentions(
             &store.nodes[0].run::<String>("GET daybit:record"),
             &[r#""format_version":3"#],
         );
     }
+}
+
+const EVENING_OF_VERSION_3: &str = "2027-01-04T20:00Z";
+
+async fn assert_version_3_is_whole(store: &Store) {
+    let read = |name| fs::read_to_string(format!("{FIXTURES}/format-3/{name}")).unwrap();
+    let app = App::on(store, EVENING_OF_VERSION_3).await;
+    let answers: Value = serde_json::from_str(&read("answers.json")).unwrap();
+    assert_eq!(app.send(&read("questions.graphql")).await, answers);
+    for repeat in [
+        r#"checkIn(userId: 1, idempotencyKey: "last")"#,
+        r#"checkIn(userId: 1, programme: "gym", amount: 4, idempotencyKey: "four")"#,
+        r#"makeUp(userId: 2, date: "2026-12-31", free: true, idempotencyKey: "mend")"#,
+        r#"adjustWallet(userId: 2, change: { points: 5 }, reason: "gift", idempotencyKey: "gift")"#,
+        r#"revokeCheckIns(userId: 2, from: "2027-01-01", to: "2027-01-01", reason: "fraud", idempotencyKey: "revoke")"#,
+    ] {
+        assert_eq!(app.mutate(&format!("{repeat} {{ replayed }}")).await["replayed"], true);
+    }
+
+    app.drain("pay").await;
+    let notices = r#"{ events(consumer: "pay") { nodes { kind userId } } }"#;
+    let warning = json!({ "nodes": [{ "kind": "STREAK_AT_RISK", "userId": "2" }] });
+    app.at("2027-01-04T23:00Z").assert_soon(notices, warning).await;
+    app.stop().await;
+
+    let receiver = Receiver::accepting();
+    let settings = format!("{}\nkinds = ['CHECK_IN_REVOKED']", receiver.settings());
+    let _app = App::with(store, "2027-01-04T23:00Z", &settings).await;
+    let held = &receiver.accepts(1).await[0];
+    assert_eq!([&held["kind"], &held["reason"]], ["CHECK_IN_REVOKED", "fraud"]);
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn stores_of_version_3_open() {
+    for store in [embedded(3).await, redis(3, Kind::Redis).await, redis(3, Kind::Packed).await] {
+        assert_version_3_is_whole(&store).await;
+    }
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_dump_of_version_2_restores() {
+    let store = Store::embedded().await;
+    let settings = "time_zone = 'Europe/Lisbon'\nledger.keep_months = 1200";
+    let app = App::with(&store, EVENING_OF_VERSION_3, settings).await;
+    // On the test's clock, since boards and counts are made for the months before it.
+    app.commands(&store.settings()).await.restore(&format!("{FIXTURES}/format-3/store.dump")).await;
+    app.stop().await;
+    assert_version_3_is_whole(&store).await;
 }

@@ -3,20 +3,9 @@
 use std::process::Stdio;
 
 use crate::{
-    formats::{assert_whole, unpacked},
+    formats::{assert_whole, redis},
     support::*,
 };
-
-pub async fn store_of_format_1(kind: Kind) -> Store {
-    let store = Store::new(kind).await;
-    let keys = unpacked(&format!("format-1/redis-{}.txt", store.layout()));
-    for line in String::from_utf8(keys).unwrap().lines() {
-        let (key, value) = line.split_once(' ').unwrap();
-        let restore = [b"RESTORE", key.as_bytes(), b"0", &hex::decode(value).unwrap()];
-        assert!(store.nodes.iter().any(|node| node.try_run::<()>(&restore).is_ok()));
-    }
-    store
-}
 
 fn changes(store: &Store) -> Vec<String> {
     let of_node = |node: &Redis| {
@@ -49,7 +38,7 @@ fn fenced_partitions(store: &Store) -> usize {
 #[tokio::test]
 async fn reading_changes_nothing_and_the_first_server_fences_the_old_ones() {
     for kind in [Kind::Redis, Kind::Packed] {
-        let store = store_of_format_1(kind).await;
+        let store = redis(1, kind).await;
         assert_whole_as_it_is(&store).await;
         tokio::join!(App::on(&store, "2025-03-10"), App::on(&store, "2025-03-10"));
         assert_eq!(fenced_partitions(&store), 64);
@@ -59,7 +48,7 @@ async fn reading_changes_nothing_and_the_first_server_fences_the_old_ones() {
 
 #[tokio::test]
 async fn an_upgrade_that_is_killed_part_way_finishes_at_the_next_start() {
-    let store = store_of_format_1(Kind::PackedCluster).await;
+    let store = redis(1, Kind::PackedCluster).await;
     let lacks_record = |node: &&Redis| node.keys().iter().all(|key| key != "daybit:record");
     let stalled = store.nodes.iter().find(lacks_record).unwrap();
     stalled.run::<()>("CLIENT PAUSE 600000 WRITE");
@@ -80,7 +69,7 @@ async fn an_upgrade_that_is_killed_part_way_finishes_at_the_next_start() {
 
 #[tokio::test]
 async fn the_ledgers_settings_are_recorded_at_the_upgrade_and_then_held_to() {
-    let store = store_of_format_1(Kind::Redis).await;
+    let store = redis(1, Kind::Redis).await;
     let start = async |ledger: &str| {
         App::try_start(&format!("{}\n[ledger]\n{ledger}", store.settings()), "2025-03-10").await
     };

@@ -1,9 +1,9 @@
-use std::{io::Cursor, sync::Arc};
+use std::{fs::File, io::Cursor, sync::Arc};
 
 use clap::{Args, FromArgMatches};
 use daybit::{
     config::Config,
-    data::{self, CsvOptions},
+    data::{self, CheckedDump, CsvOptions},
     service::{Clock, Service},
     store::{self, Purpose},
     tasks,
@@ -34,6 +34,12 @@ impl Commands {
     pub async fn prune(&self, keep_months: u16) {
         tasks::finish_pass(&self.0, |_| {}).await.unwrap();
         data::prune(&self.0, keep_months, false).await.unwrap();
+    }
+
+    pub async fn restore(&self, path: &str) {
+        let dump = CheckedDump::check(File::open(path).unwrap()).unwrap();
+        dump.restore(&self.0).await.unwrap();
+        tasks::finish_pass(&self.0, |_| {}).await.unwrap();
     }
 
     pub async fn reindex(&self) {
