@@ -7,12 +7,30 @@ use std::{
 };
 
 use daybit::domain::Day;
+use deadpool_redis::redis::{Value, from_redis_value_ref};
 
 use crate::support::{Daybit, Kind, Process, Redis, Store};
 
 pub struct Bench {
     pub server: Process,
     pub store: Store,
+    daybit: Daybit,
+}
+
+/// A store, and how to serve it.
+pub struct Stopped {
+    pub store: Store,
+    daybit: Daybit,
+}
+
+impl Stopped {
+    pub fn serve(self) -> Bench {
+        let Self { store, daybit } = self;
+        pin("0");
+        let server = daybit.serve();
+        pin("1");
+        Bench { server, store, daybit }
+    }
 }
 
 impl Bench {
@@ -23,10 +41,11 @@ impl Bench {
         let daybit = Daybit::on(&store).configured(settings);
         pin("0,1");
         fill(&daybit);
-        pin("0");
-        let server = daybit.serve();
-        pin("1");
-        Self { server, store }
+        Stopped { store, daybit }.serve()
+    }
+
+    pub fn stop(self) -> Stopped {
+        Stopped { store: self.store, daybit: self.daybit }
     }
 
     /// The CPU time that the server and Redis have used.
@@ -68,6 +87,21 @@ pub fn info(node: &Redis, name: &str) -> u64 {
         .expect("INFO has the number")
 }
 
+/// Starts afresh Redis's record of its slow commands.
+pub fn watch_blocking(store: &Store) {
+    for node in &store.nodes {
+        node.run::<()>("CONFIG SET slowlog-log-slower-than 500 slowlog-max-len 1000000");
+        node.run::<()>("SLOWLOG RESET");
+    }
+}
+
+/// Of the commands since [`watch_blocking`]; 0 if none took half a millisecond.
+pub fn longest_block_millis(store: &Store) -> f64 {
+    let entries = store.nodes.iter().flat_map(|node| node.run::<Vec<Vec<Value>>>("SLOWLOG GET -1"));
+    let micros = entries.filter_map(|entry| from_redis_value_ref::<u64>(&entry[2]).ok());
+    micros.max().unwrap_or(0) as f64 / 1e3
+}
+
 fn cpu_seconds(process: u32) -> f64 {
     const TICKS_PER_SECOND: f64 = 100.0;
     let stat = fs::read_to_string(format!("/proc/{process}/stat")).expect("the process is running");
@@ -88,6 +122,10 @@ pub fn peak_mib(process: u32) -> Option<f64> {
     Some(kib / 1024.0)
 }
 
+pub fn forget_own_peak() {
+    fs::write("/proc/self/clear_refs", "5").expect("Linux lets a process reset its peak");
+}
+
 pub fn write_csv(out: impl Write, rows: impl Iterator<Item = (u64, Day)>) {
     let mut out = BufWriter::new(out);
     let written = writeln!(out, "user_id,date")
@@ -96,8 +134,12 @@ pub fn write_csv(out: impl Write, rows: impl Iterator<Item = (u64, Day)>) {
 }
 
 pub fn import(daybit: &Daybit, rows: impl Iterator<Item = (u64, Day)>) {
+    import_into(daybit, "default", rows);
+}
+
+pub fn import_into(daybit: &Daybit, programme: &str, rows: impl Iterator<Item = (u64, Day)>) {
     let mut child = daybit
-        .command("import -")
+        .command(&format!("import - --programme {programme}"))
         .stdin(Stdio::piped())
         .stdout(Stdio::null())
         .spawn()

@@ -1,4 +1,4 @@
-//! The commands, on shuffled rows with 15 to a user's month. They may use both CPUs.
+//! The commands, on shuffled rows. They may use both CPUs.
 
 use std::{
     fs::File,
@@ -16,13 +16,13 @@ use crate::{
     support::{Daybit, Kind, days_ago},
 };
 
-const ROWS_PER_MONTH: u64 = 15;
-
 pub async fn run(sizes: &[u64]) {
     let folder = tempfile::tempdir().expect("there is room for the files");
     let [csv, setbits, dump] = ["rows.csv", "setbits", "dump"].map(|name| folder.path().join(name));
-    for (&count, months_per_user) in sizes.iter().flat_map(|count| [(count, 12), (count, 1)]) {
-        let rows = rows(count, months_per_user);
+    // The second is the hardest: every row is another user's.
+    let shapes = |&count: &u64| [(count, 12, 15), (count / 5, 1, 1)];
+    for (count, months_per_user, rows_per_month) in sizes.iter().flat_map(shapes) {
+        let rows = rows(count, months_per_user, rows_per_month);
         write_csv(File::create(&csv).expect("the file can be made"), rows.iter().copied());
         write_setbits(&setbits, &rows).expect("the file can be made");
         let redis = quiet_store(Kind::Redis).await;
@@ -32,7 +32,7 @@ pub async fn run(sizes: &[u64]) {
         let (baseline, _) = time(pipe);
         drop(redis);
         println!(
-            "\n{count} rows, {months_per_user} months a user: redis-cli --pipe takes {baseline:.2} s"
+            "\n{count} rows, {months_per_user} months a user, {rows_per_month} rows a month: redis-cli --pipe takes {baseline:.2} s"
         );
 
         for kind in [Kind::Redis, Kind::Packed, Kind::Embedded] {
@@ -56,15 +56,15 @@ pub async fn run(sizes: &[u64]) {
     }
 }
 
-fn rows(count: u64, months_per_user: u64) -> Vec<(u64, Day)> {
+fn rows(count: u64, months_per_user: u64, rows_per_month: u64) -> Vec<(u64, Day)> {
     let (mut rng, last_month) = (StdRng::seed_from_u64(1), days_ago(40).month());
     let (mut rows, mut numbers) = (Vec::new(), (1..=28).collect::<Vec<u32>>());
-    for index in 0..count / ROWS_PER_MONTH {
+    for index in 0..count / rows_per_month {
         let (user, month) =
             (index / months_per_user, last_month.plus(-((index % months_per_user) as i32)));
         numbers.shuffle(&mut rng);
         rows.extend(
-            numbers[..ROWS_PER_MONTH as usize].iter().map(|&number| (user, month.day(number))),
+            numbers[..rows_per_month as usize].iter().map(|&number| (user, month.day(number))),
         );
     }
     rows.shuffle(&mut rng);

@@ -2,6 +2,7 @@
 
 use std::{
     cell::{Cell, RefCell},
+    fmt,
     time::{Duration, Instant},
 };
 
@@ -26,6 +27,16 @@ pub struct Figures {
     pub p99_millis: f64,
     /// The CPU time of a request, in the server and in Redis.
     pub micros: [f64; 2],
+}
+
+impl fmt::Display for Figures {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { per_second, p99_millis, micros: [daybit, redis] } = self;
+        write!(
+            out,
+            "{per_second:>7.0} req/s, p99 {p99_millis:>5.1} ms, {daybit:>6.1} + {redis:>5.1} µs"
+        )
+    }
 }
 
 pub fn request(token: &str, query: &str, variables: &Value) -> Vec<u8> {

@@ -2,6 +2,7 @@
 //! It needs Linux, two CPUs, redis-server, redis-cli and taskset, and all its traffic is on loopback.
 
 mod bench;
+mod boards;
 mod bystander;
 mod data;
 mod distance;
@@ -16,8 +17,13 @@ mod scale;
 #[path = "../../tests/suite/support/mod.rs"]
 mod support;
 mod webhooks;
+mod support_desk;
 
 use clap::{Parser, Subcommand};
+
+/// As the server has, since `boards` measures one in this process.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 #[derive(Parser)]
 struct Options {
@@ -36,6 +42,13 @@ enum Benchmark {
         #[arg(default_value = "")]
         only: String,
     },
+    /// A streak board with notices: its pass, a midnight, and requests
+    Boards {
+        #[arg(default_values = ["1000000", "10000000"])]
+        users: Vec<u64>,
+    },
+    /// Excusing everyone, and a ledger's page, in small and large stores
+    SupportDesk,
     /// Draining 100,000 events, against the check-ins that made them
     Events,
     /// Events a second to a webhook's endpoint that takes 50 ms
@@ -63,6 +76,8 @@ enum Benchmark {
     },
     /// Redis's memory for months and accounts, in each layout
     Memory,
+    /// Redis's memory for ledgers, boards, timers and other programmes
+    FeatureMemory,
     /// The cost of a request at 20,000 users, 200,000 and 10 million
     Scale,
     /// The server's memory under a million distinct tokens, on each store
@@ -76,6 +91,8 @@ enum Benchmark {
 async fn main() {
     match Options::parse().benchmark.unwrap_or(Benchmark::Requests { only: String::new() }) {
         Benchmark::Requests { only } => requests::run(&only).await,
+        Benchmark::Boards { users } => boards::run(&users).await,
+        Benchmark::SupportDesk => support_desk::run().await,
         Benchmark::Events => events::run().await,
         Benchmark::Webhooks { events } => webhooks::run(events).await,
         Benchmark::Replicas { round_trips } => replicas::run(&round_trips).await,
@@ -83,6 +100,7 @@ async fn main() {
         Benchmark::Bystander { seconds } => bystander::run(seconds).await,
         Benchmark::Data { rows } => data::run(&rows).await,
         Benchmark::Memory => memory::run().await,
+        Benchmark::FeatureMemory => memory::features().await,
         Benchmark::Scale => scale::run().await,
         Benchmark::Soak { seconds } => scale::soak(seconds).await,
     }

@@ -1,4 +1,4 @@
-//! Redis's `used_memory`, for months and then for accounts.
+//! Redis's `used_memory`, for months, for accounts, and for what each feature adds.
 
 use std::time::Duration;
 
@@ -8,12 +8,15 @@ use crate::{
     bench::{self, Bench, info},
     load::{self, Until},
     requests::service_token,
-    support::{Kind, json},
+    support::{Kind, days_ago, json},
 };
 
 const USERS: u64 = 30_000_000;
 const USERS_PER_IMPORT: u64 = 3_000_000;
 const ACCOUNTS: u64 = 1_000_000;
+const FEATURE_CHECK_INS: u64 = 400_000;
+/// About as many as a ledger keeps by default.
+const LEDGER_DAYS: u64 = 100;
 /// A zone's offset and a large balance each take more bytes than the defaults would.
 const SETTINGS: &str = "time_zone = 'Asia/Shanghai'\n[rewards]\nladder = [500000]";
 
@@ -45,6 +48,38 @@ pub async fn run() {
             with_months / USERS as f64,
         );
     }
+}
+
+/// What each adds to a packed store, in which users have checked in on each of the last few days.
+pub async fn features() {
+    let [plain, board, board_and_timer, other] = [
+        per_user("", "default", 1).await,
+        per_user("[programmes.default]\nboards = ['month_days']", "default", 1).await,
+        per_user("[programmes.default]\nboards = ['streak']", "default", 1).await,
+        per_user("[programmes.other]\nname = 'Other'", "other", 1).await,
+    ];
+    println!("a place on a month's board takes {:.0} bytes", board - plain);
+    println!("a place on the streak board, with its timer, takes {:.0}", board_and_timer - plain);
+    println!("a user of another programme takes {other:.0}, against {plain:.0} in the default one");
+
+    let with_ledger = per_user("[ledger]\nenabled = true", "default", LEDGER_DAYS).await;
+    let ledger = with_ledger - per_user("", "default", LEDGER_DAYS).await;
+    println!(
+        "a ledger of {LEDGER_DAYS} check-ins takes {:.1} bytes for each",
+        ledger / LEDGER_DAYS as f64
+    );
+}
+
+async fn per_user(settings: &str, programme: &str, days: u64) -> f64 {
+    let (bench, token) = (Bench::start(Kind::Packed, settings, |_| {}).await, service_token());
+    let query = "mutation($id: ID, $date: Date, $in: String!) { checkIn(userId: $id, date: $date, programme: $in) { status } }";
+    let (users, empty) = (FEATURE_CHECK_INS / days, settled_bytes(&bench).await);
+    load::run(&bench, Until::Requests(users * days), |index| {
+        let date = days_ago((days - 1 - index / users) as i32).to_string();
+        load::request(&token, query, &json!({ "id": index % users, "date": date, "in": programme }))
+    })
+    .await;
+    (settled_bytes(&bench).await - empty) / users as f64
 }
 
 /// Once Redis has had time to give back its clients' buffers.

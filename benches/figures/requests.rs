@@ -11,15 +11,16 @@ use crate::{
 
 const USERS: u64 = 20_000;
 const DISTINCT_REQUESTS: u64 = 5_000;
-const SECONDS: u64 = 3;
+const SECONDS: u64 = 2;
 /// How many users a workload of writes has, besides the others.
-pub const RETURNING_USERS: u64 = 200_000;
+pub const RETURNING_USERS: u64 = 100_000;
 /// A prime, with which requests stride over all the users.
 pub const STRIDE: u64 = 7_368_787;
 
 pub const CALENDAR: &str = "query($m: YearMonth) { me { signMonth(month: $m) { count streak firstSignDate days { date signed } } } }";
 pub const CHECK_IN: &str =
     "mutation($id: ID) { checkIn(userId: $id) { status date pointsAwarded } }";
+const OTHER: &str = r#"programme: "other""#;
 const YEAR: &str = "signRange(lastDays: 365) { count days { date signed } }";
 const APOLLO: &str = "query Home($m: YearMonth, $full: Boolean! = true) {
   viewer: me { __typename id today streak { __typename id length } wallet { __typename id points freezes } nextReward { __typename points }
@@ -53,7 +54,14 @@ fn workloads() -> Vec<(&'static str, Sender, String)> {
         ("all history", User, "{ me { signRange { from count longestStreak } } }".into()),
         ("team", Service, team("signMonth { count streak }")),
         ("team's years", Service, team(YEAR)),
+        ("calendar, other programme", User, r#"query($m: YearMonth) { me { standing(programme: "other") { signMonth(month: $m) { count streak firstSignDate days { date signed } } } } }"#.into()),
+        ("team, other programme", Service, team(r#"standing(programme: "other") { signMonth { count streak } }"#)),
+        ("standings", User, "{ me { standings { programme { key } signed streak { length endsAt } } } }".into()),
+        ("best streak", User, "{ me { standing { bestStreak lastBreak { __typename } } } }".into()),
+        ("ledger", User, "{ me { ledger { cursor nodes { kind at } } } }".into()),
+        ("signed counts", Service, format!(r#"{{ programme {{ signedCounts(from: "{}", to: "{}") {{ date count }} }} }}"#, days_ago(29), days_ago(0))),
         ("check-in", Returning, CHECK_IN.into()),
+        ("check-in, other programme", Returning, CHECK_IN.replace("$id)", &format!("$id, {OTHER})"))),
         ("first check-in", ServiceForNewUser, CHECK_IN.into()),
         ("repeated check-in", Service, CHECK_IN.into()),
         ("keyed check-in", Returning, r#"mutation($id: ID) { checkIn(userId: $id, idempotencyKey: "k") { status } }"#.into()),
@@ -62,12 +70,14 @@ fn workloads() -> Vec<(&'static str, Sender, String)> {
         ("adjustWallet", Returning, r#"mutation($id: ID!) { adjustWallet(userId: $id, change: { points: 1 }, idempotencyKey: "k") { status } }"#.into()),
         ("makeUp", Returning, format!(r#"mutation($id: ID) {{ makeUp(userId: $id, date: "{}", free: true) {{ status }} }}"#, days_ago(9))),
         ("setTimeZone", Returning, r#"mutation($id: ID) { setTimeZone(userId: $id, timeZone: "Asia/Tokyo") { user { today } } }"#.into()),
+        ("pause", Returning, format!(r#"mutation($id: ID) {{ pause(userId: $id, from: "{0}", to: "{0}") {{ status }} }}"#, days_ago(-1))),
+        ("revokeCheckIns", Returning, format!(r#"mutation($id: ID!) {{ revokeCheckIns(userId: $id, from: "{0}", to: "{0}", reason: "fraud") {{ __typename }} }}"#, days_ago(1))),
         ("eraseUser", Returning, "mutation($id: ID!) { eraseUser(userId: $id) { userId } }".into()),
     ]
 }
 
 pub fn service_token() -> String {
-    token(json!({ "scope": "daybit:service" }))
+    token(json!({ "scope": "daybit:service daybit:admin" }))
 }
 
 /// The request for each number, made cheaply by writing the number into a finished one.
@@ -89,7 +99,9 @@ pub async fn for_returning_users(
     query: &str,
     first_id: u64,
 ) -> impl Fn(u64) -> Vec<u8> + use<> {
-    let yesterday = CHECK_IN.replace("$id)", &format!(r#"$id, date: "{}")"#, days_ago(1)));
+    let programme = if query.contains(OTHER) { OTHER } else { "" };
+    let yesterday =
+        CHECK_IN.replace("$id)", &format!(r#"$id, date: "{}" {programme})"#, days_ago(1)));
     load::run(bench, Until::Requests(RETURNING_USERS), for_users_from(&yesterday, first_id)).await;
     let nth = for_users_from(query, first_id);
     move |index| nth(index * STRIDE % RETURNING_USERS)
@@ -98,8 +110,15 @@ pub async fn for_returning_users(
 async fn filled(kind: Kind) -> Bench {
     let (mut rng, days) = (StdRng::seed_from_u64(1), (1..=400).map(days_ago).collect::<Vec<_>>());
     let all = (0..USERS).flat_map(|user| days.iter().map(move |&date| (user, date)));
-    let rows = all.filter(|(user, _)| user.is_multiple_of(20) || rng.random_ratio(3, 4));
-    let bench = Bench::start(kind, "", |daybit| bench::import(daybit, rows)).await;
+    let is_signed = |&(user, _): &(u64, _)| user.is_multiple_of(20) || rng.random_ratio(3, 4);
+    let rows: Vec<_> = all.filter(is_signed).collect();
+    let bench = Bench::start(kind, "[programmes.other]\nname = 'Other'", |daybit| {
+        daybit.run("apply daybit.toml");
+        for programme in ["default", "other"] {
+            bench::import_into(daybit, programme, rows.iter().copied());
+        }
+    })
+    .await;
     for field in [
         r#"setTimeZone(userId: $id, timeZone: "America/Chicago") { user { id } }"#,
         r#"adjustWallet(userId: $id, change: { freezes: 2 }, idempotencyKey: "set-up") { status }"#,
@@ -115,10 +134,6 @@ async fn filled(kind: Kind) -> Bench {
 }
 
 pub async fn run(only: &str) {
-    println!(
-        "{:<10}{:<23}{:>9}{:>9}{:>11}{:>10}",
-        "store", "workload", "req/s", "p99 ms", "daybit µs", "Redis µs"
-    );
     for kind in [Kind::Redis, Kind::Packed, Kind::Embedded] {
         let (bench, mut rng) = (filled(kind).await, StdRng::seed_from_u64(2));
         for (number, (name, sender, query)) in
@@ -156,11 +171,7 @@ pub async fn run(only: &str) {
                         .await
                 }
             };
-            let load::Figures { per_second, p99_millis, micros: [daybit, redis] } = figures;
-            println!(
-                "{:<10}{name:<23}{per_second:>9.0}{p99_millis:>9.1}{daybit:>11.1}{redis:>10.1}",
-                format!("{kind:?}")
-            );
+            println!("{:<10}{name:<28}{figures}", format!("{kind:?}"));
         }
     }
 }

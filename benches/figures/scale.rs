@@ -13,17 +13,13 @@ const TOKENS: u64 = 1_000_000;
 /// Enough for the embedded store's journal to turn over several times.
 const MOST_CHECK_INS: u64 = 400_000;
 
-async fn with_users(kind: Kind, users: u64) -> Bench {
+pub async fn with_users(kind: Kind, users: u64) -> Bench {
     let date = days_ago(1);
     Bench::start(kind, "", |daybit| bench::import(daybit, (0..users).map(|user| (user, date))))
         .await
 }
 
 pub async fn run() {
-    println!(
-        "{:<10}{:>10}  {:<10}{:>9}{:>11}{:>10}",
-        "store", "users", "request", "req/s", "daybit µs", "Redis µs"
-    );
     for (kind, users) in [Kind::Redis, Kind::Packed, Kind::Embedded]
         .into_iter()
         .flat_map(|kind| [20_000, 200_000, 10_000_000].map(|users| (kind, users)))
@@ -38,12 +34,8 @@ pub async fn run() {
         ] {
             let nth =
                 |index: u64| load::request(&token, query, &json!({ "id": index * STRIDE % users }));
-            let load::Figures { per_second, micros: [daybit, redis], .. } =
-                load::run(&bench, until, nth).await;
-            println!(
-                "{:<10}{users:>10}  {name:<10}{per_second:>9.0}{daybit:>11.1}{redis:>10.1}",
-                format!("{kind:?}")
-            );
+            let figures = load::run(&bench, until, nth).await;
+            println!("{:<10}{users:>10} users  {name:<10}{figures}", format!("{kind:?}"));
         }
     }
 }

@@ -1,10 +1,12 @@
 use std::{convert::Infallible, sync::Arc};
 
+use async_graphql::{ErrorExtensionValues, ServerError};
+use async_graphql_axum::GraphQLResponse;
 use axum::{
     Router,
     body::{Body, Bytes},
     extract::{Request, State},
-    http::{HeaderMap, StatusCode, header},
+    http::{HeaderMap, Method, StatusCode, header},
     response::{IntoResponse, Response},
     routing::get,
 };
@@ -34,7 +36,11 @@ impl Routes {
             .route(HEALTH_PATH, get(async || "ok\n"))
             .route("/readyz", get(ready))
             .with_state(endpoint.clone())
-            .merge(pages.routes());
+            .merge(pages.routes())
+            .fallback(async |method| misdirected(&method, StatusCode::NOT_FOUND))
+            .method_not_allowed_fallback(async |method| {
+                misdirected(&method, StatusCode::METHOD_NOT_ALLOWED)
+            });
         Self { graphql: Some(endpoint.clone()), others: TowerToHyperService::new(router) }
     }
 
@@ -68,6 +74,19 @@ impl Routes {
 
 fn whole(json: Bytes) -> Either<Full<Bytes>, Body> {
     Either::Left(Full::new(json))
+}
+
+/// A POST is from a GraphQL client with the wrong address, which can show only a GraphQL error.
+fn misdirected(method: &Method, status: StatusCode) -> Response {
+    if method != Method::POST {
+        return status.into_response();
+    }
+    let mut extensions = ErrorExtensionValues::default();
+    extensions.set("code", Code::BadRequest.as_str());
+    let mut error = ServerError::new(format!("GraphQL is served at {GRAPHQL_PATH}"), None);
+    error.extensions = Some(extensions);
+    let reply = async_graphql::Response::from_errors(vec![error]);
+    (status, GraphQLResponse::from(reply)).into_response()
 }
 
 async fn scrape(State(endpoint): State<Arc<Endpoint>>) -> impl IntoResponse {

@@ -79,16 +79,16 @@ impl BoardName {
 }
 
 impl Service {
-    pub async fn rank(&self, board: &BoardName, score: u32) -> Result<u64> {
-        Ok(1 + self.count_below(board, -i64::from(score)).await?)
+    /// The rank that each score has on its board.
+    pub async fn ranks(&self, scores: &[(BoardName, u32)]) -> Result<Vec<u64>> {
+        let question =
+            |(board, score): &(BoardName, u32)| (board.index.clone(), -i64::from(*score));
+        let ahead = self.store.count_below(scores.iter().map(question).collect()).await?;
+        Ok(ahead.into_iter().map(|ahead| ahead + 1).collect())
     }
 
     pub async fn board_size(&self, board: &BoardName) -> Result<u64> {
-        self.count_below(board, i64::MAX).await
-    }
-
-    async fn count_below(&self, board: &BoardName, score: i64) -> Result<u64> {
-        Ok(self.store.count_below(vec![(board.index.clone(), score)]).await?[0])
+        Ok(self.store.count_below(vec![(board.index.clone(), i64::MAX)]).await?[0])
     }
 }
 

@@ -63,6 +63,18 @@ async fn statuses_follow_the_media_type() {
 }
 
 #[tokio::test]
+async fn a_client_with_the_wrong_path_is_told_the_right_one() {
+    let (_store, app) = App::embedded("").await;
+    for (path, status) in [("/", 405), ("/graphql/", 404), ("/api/graphql", 404)] {
+        let reply = app.bare("POST", path).send().await.unwrap();
+        assert_eq!(reply.status(), status, "{path}");
+        let error = reply.json::<Value>().await.unwrap()["errors"][0].take();
+        let told = json!({ "message": "GraphQL is served at /graphql", "extensions": { "code": "BAD_REQUEST" } });
+        assert_eq!(error, told);
+    }
+}
+
+#[tokio::test]
 async fn get_runs_the_named_query_and_never_a_mutation() {
     let (_store, app) = App::embedded("").await;
     let document = "query read($id: ID!) { user(id: $id) { signed } } mutation write { checkIn(userId: 1) { status } }";

@@ -5,7 +5,7 @@ use std::{any::Any, fmt::Debug, sync::Arc};
 use async_graphql::Name;
 use futures_util::future::BoxFuture;
 
-use super::look_ups::LookUps;
+use super::{look_ups::LookUps, ranks::Ranks};
 use crate::{
     domain::{History, Invalid, Month, Need, Participant, Programme, ProgrammeId},
     service::{self, Call, Catalogue, Error, Handle, Histories, Unanswered, Written},
@@ -82,6 +82,7 @@ pub struct Execution {
     /// By response key, so that no effect happens twice.
     outcomes: Vec<(Option<Name>, Outcome)>,
     look_ups: LookUps,
+    ranks: Option<Ranks>,
 }
 
 impl Execution {
@@ -94,6 +95,7 @@ impl Execution {
             root_key: None,
             outcomes: Vec::new(),
             look_ups: LookUps::default(),
+            ranks: None,
         }
     }
 
@@ -156,6 +158,10 @@ impl Execution {
                 Err(Halt::Load)
             }
         }
+    }
+
+    pub fn ranks(&mut self) -> Ranks {
+        self.ranks.get_or_insert_with(|| Ranks::new(self.call.service.clone())).clone()
     }
 
     /// Calls the service once for the current mutation, however often its field is resolved.

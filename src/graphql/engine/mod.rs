@@ -17,6 +17,7 @@ mod look_ups;
 mod object;
 mod output;
 mod pass;
+mod ranks;
 
 use async_graphql::{EmptySubscription, ObjectType, Schema, Value};
 use tokio::time::Instant;

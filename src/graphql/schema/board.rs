@@ -133,10 +133,9 @@ impl BoardEntry {
         if score == 0 {
             return Ok(None);
         }
-        let question = ("rank", board.clone(), score);
-        let rank = *execution.look_up(&question, MONTHS_PER_COUNT, |call, _| async move {
-            call.service.rank(&board, score).await
-        })?;
+        let (question, ranks) = (("rank", board.clone(), score), execution.ranks());
+        let rank =
+            *execution.look_up(&question, MONTHS_PER_COUNT, |_, _| ranks.of(board, score))?;
         let user = standing.user.user_id(execution).clone();
         let entry = service::BoardEntry { rank, score, name, user };
         Ok(Some(Self { programme: standing.programme, entry }))
