@@ -22,19 +22,24 @@ impl UserId {
         let plain = matches!(self.0.as_bytes(), [b'1'..=b'9', ..] | [b'0']);
         self.0.parse().ok().filter(|_| plain)
     }
+
+    fn check(text: &str) -> Result<(), Invalid> {
+        if text.is_empty() || text.len() > Self::MAX_BYTES {
+            let (most, length) = (Self::MAX_BYTES, text.len());
+            return Err(Invalid(format!("a user id is 1 to {most} bytes long, not {length}")));
+        }
+        if text.contains(char::is_control) {
+            return Err(Invalid(format!("the user id {} has a control character", quoted(text))));
+        }
+        Ok(())
+    }
 }
 
 impl TryFrom<CompactString> for UserId {
     type Error = Invalid;
 
     fn try_from(text: CompactString) -> Result<Self, Invalid> {
-        if text.is_empty() || text.len() > Self::MAX_BYTES {
-            let (most, length) = (Self::MAX_BYTES, text.len());
-            return Err(Invalid(format!("a user id is 1 to {most} bytes long, not {length}")));
-        }
-        if text.contains(char::is_control) {
-            return Err(Invalid(format!("the user id {} has a control character", quoted(&text))));
-        }
+        Self::check(&text)?;
         Ok(Self(text))
     }
 }
@@ -43,7 +48,8 @@ impl FromStr for UserId {
     type Err = Invalid;
 
     fn from_str(text: &str) -> Result<Self, Invalid> {
-        CompactString::new(text).try_into()
+        Self::check(text)?;
+        Ok(Self(text.into()))
     }
 }
 

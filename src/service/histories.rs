@@ -35,8 +35,16 @@ impl Histories {
     }
 
     pub fn handle(&mut self, user: UserId) -> Handle {
+        // Most requests are about one user, who is therefore not put in the map.
+        if self.snapshots.is_empty() {
+            self.snapshots.reserve_exact(1);
+            self.snapshots.push(Snapshot::new(user));
+            return Handle(0);
+        }
+        if self.snapshots[0].user == user {
+            return Handle(0);
+        }
         *self.handles.entry(user).or_insert_with_key(|user| {
-            self.snapshots.reserve_exact(usize::from(self.snapshots.is_empty()));
             self.snapshots.push(Snapshot::new(user.clone()));
             Handle(self.snapshots.len() as u32 - 1)
         })

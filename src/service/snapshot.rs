@@ -1,6 +1,6 @@
 //! One user's cells, loaded a few at a time as the rules ask for them, and always of one moment.
 
-use smallvec::{SmallVec, smallvec};
+use smallvec::SmallVec;
 
 use super::{
     Error, Result,
@@ -23,8 +23,6 @@ const POSSIBLE_MONTHS_AHEAD: i32 = 120;
 pub struct Snapshot {
     pub user: UserId,
     state: Option<Box<State>>,
-    /// The cells as the store had them, the account first.
-    stored: SmallVec<[(Cell, Value); 3]>,
     /// Sorted, and so the account first. Empty when nothing is wanted.
     wanted: SmallVec<[Cell; 3]>,
     /// Whether it loads all of the user, whose months are among those that it was first asked for.
@@ -36,6 +34,32 @@ pub struct Snapshot {
 pub(super) struct State {
     pub history: History,
     pub books: Books,
+    /// As the store had them, the account first.
+    cells: SmallVec<[(Cell, Value); 3]>,
+}
+
+impl State {
+    pub fn new(history: History, books: Books, account: Value) -> Box<Self> {
+        let mut state = Box::new(Self { history, books, cells: SmallVec::new() });
+        state.cells.push((Cell::Account, account));
+        state
+    }
+
+    fn take_in(&mut self, cell: Cell, value: Value) -> store::Result<()> {
+        match cell {
+            Cell::Month(month) => {
+                let signed = MonthBits::from_stored(value.as_deref().unwrap_or_default(), month);
+                self.history.default.months.set(month, signed);
+            }
+            Cell::Standing(id) if self.history.has_joined(ProgrammeId(id)) => {
+                let track = stored::standing::decode(value.as_deref())?;
+                self.history.set_track(ProgrammeId(id), track);
+            }
+            _ => {}
+        }
+        self.cells.push((cell, value));
+        Ok(())
+    }
 }
 
 impl AsMut<Self> for Snapshot {
@@ -46,8 +70,14 @@ impl AsMut<Self> for Snapshot {
 
 impl Snapshot {
     pub(super) fn new(user: UserId) -> Self {
-        let (stored, wanted) = (SmallVec::new(), SmallVec::new());
-        Self { user, state: None, stored, wanted, is_whole: false, reads: 0, failure: None }
+        Self {
+            user,
+            state: None,
+            wanted: SmallVec::new(),
+            is_whole: false,
+            reads: 0,
+            failure: None,
+        }
     }
 
     /// One that will load the account, with what is likely to be needed.
@@ -94,11 +124,11 @@ impl Snapshot {
     }
 
     pub(super) fn cells(&self) -> &[(Cell, Value)] {
-        &self.stored
+        self.state.as_ref().map_or(&[], |state| &state.cells)
     }
 
     pub(super) fn stored(&self, cell: &Cell) -> Option<&[u8]> {
-        self.stored.iter().find(|(stored, _)| stored == cell)?.1.as_deref()
+        self.cells().iter().find(|(stored, _)| stored == cell)?.1.as_deref()
     }
 
     pub(super) fn has_account(&self) -> bool {
@@ -144,17 +174,16 @@ impl Snapshot {
 
     /// Forgets what was loaded, and wants it all again.
     pub(super) fn reset(&mut self) {
-        self.state = None;
         self.want_account();
-        for (cell, _) in std::mem::take(&mut self.stored) {
+        let Some(state) = self.state.take() else { return };
+        for (cell, _) in state.cells {
             self.want(cell);
         }
     }
 
     /// Becomes the user as a stored change has left them, good for reading only.
-    pub(super) fn advance(&mut self, after: Box<State>, account: Value) {
+    pub(super) fn advance(&mut self, after: Box<State>) {
         self.state = Some(after);
-        self.stored = smallvec![(Cell::Account, account)];
         self.reads = 0;
     }
 
@@ -168,7 +197,7 @@ impl Snapshot {
             if reads.is_empty() {
                 return;
             }
-            let Loaded { values, failures } = match store.read(reads).await {
+            let Loaded { mut values, failures } = match store.read(reads).await {
                 Ok(loaded) => loaded,
                 Err(failure) => {
                     let failure = Error::from(failure);
@@ -176,15 +205,15 @@ impl Snapshot {
                         .for_each(|snapshot| snapshot.fail(failure.clone()));
                 }
             };
-            let mut values = values.into_iter();
+            let mut rest = &mut values[..];
             for snapshot in Self::waiting(holders) {
-                let first_new = snapshot.stored.len();
-                snapshot.stored.extend(snapshot.wanted.drain(..).zip(&mut values));
+                let own;
+                (own, rest) = rest.split_at_mut(snapshot.wanted.len());
                 let is_own =
                     |(partition, _): &&(Partition, _)| *partition == Partition::of(&snapshot.user);
                 if let Some((_, failure)) = failures.iter().find(is_own) {
                     snapshot.fail(failure.clone().into());
-                } else if let Err(failure) = snapshot.absorb(first_new, now) {
+                } else if let Err(failure) = snapshot.absorb(own, now) {
                     let user = quoted(snapshot.user.as_str());
                     let detail = format!("user {user}: {}", failure.detail);
                     snapshot.fail(StoreError { detail, ..failure }.into());
@@ -197,33 +226,25 @@ impl Snapshot {
         holders.iter_mut().map(AsMut::as_mut).filter(|snapshot| !snapshot.wanted.is_empty())
     }
 
-    /// Takes in the stored cells from `first_new` on, the first of which is the account.
-    fn absorb(&mut self, first_new: usize, now: &Now) -> store::Result<()> {
+    /// Takes in the values of the wanted cells, the first of which is the account.
+    fn absorb(&mut self, values: &mut [Value], now: &Now) -> store::Result<()> {
         self.reads = self.reads.saturating_add(1);
-        if first_new > 0 && self.stored.remove(first_new) != self.stored[0] {
-            // The user was written between two loads, so all of it is read again as one.
-            self.reset();
-            return Ok(());
-        }
-        if self.state.is_none() {
-            let Account { profile, standing, books } =
-                stored::account::decode(self.stored[0].1.as_deref())?;
-            self.state =
-                Some(Box::new(State { history: History::new(profile, standing, now), books }));
-        }
-        let history = &mut self.state.as_mut().expect("it has just been set").history;
-        for (cell, value) in &self.stored[first_new..] {
-            match *cell {
-                Cell::Month(month) => {
-                    let signed =
-                        MonthBits::from_stored(value.as_deref().unwrap_or_default(), month);
-                    history.default.months.set(month, signed);
-                }
-                Cell::Standing(id) if history.has_joined(ProgrammeId(id)) => {
-                    history.set_track(ProgrammeId(id), stored::standing::decode(value.as_deref())?);
-                }
-                _ => {}
+        let account = values[0].take();
+        let state = match &mut self.state {
+            Some(state) if state.cells[0].1 == account => state,
+            Some(_) => {
+                // The user was written between two loads, so all of it is read again as one.
+                self.reset();
+                return Ok(());
             }
+            None => {
+                let Account { profile, standing, books } =
+                    stored::account::decode(account.as_deref())?;
+                self.state.insert(State::new(History::new(profile, standing, now), books, account))
+            }
+        };
+        for (cell, value) in self.wanted.drain(..).zip(values).skip(1) {
+            state.take_in(cell, value.take())?;
         }
         if self.is_whole {
             self.want_the_rest();

@@ -14,7 +14,7 @@ use super::{
 };
 use crate::{
     domain::{
-        Event, EventKind, History, Invalid, Need, Now, Participant, Programme, quoted,
+        History, Invalid, Need, Now, Participant, Programme, quoted,
         writes::{Change, Decision},
     },
     store::{Commit, Verdict},
@@ -139,7 +139,7 @@ impl<T> Write<T> {
         committer: &Committer<'_>,
         decide: impl FnOnce(Facts<'_>) -> Decided<T>,
     ) -> std::result::Result<(Stage<T>, Option<Commit>), Stop> {
-        let State { history, books } = self.snapshot.state()?;
+        let State { history, books, .. } = self.snapshot.state()?;
         let Committer { catalogue, now, .. } = *committer;
         let unchanged = |outcome, replayed| match committer.check(&self.snapshot, &self.cause) {
             Some(check) => (Stage::Committing { outcome, replayed, prepared: None }, Some(check)),
@@ -180,12 +180,11 @@ impl<T> Write<T> {
         };
         match stored {
             Ok(true) => {
-                if let Some(Prepared { after, account, events }) = prepared {
-                    let signings = [EventKind::CheckedIn, EventKind::MadeUp];
-                    for event in events.iter().filter(|event| signings.contains(&event.kind)) {
-                        service.count_signing(event);
+                if let Some(Prepared { after, signings }) = prepared {
+                    for (id, points) in signings {
+                        service.meter.count(&service.catalogue().get(id).key, points);
                     }
-                    self.snapshot.advance(after, account);
+                    self.snapshot.advance(after);
                 }
                 self.stage = Stage::Done(Ok((outcome, replayed)));
             }
@@ -237,25 +236,22 @@ impl Service {
         }
         Ok(())
     }
-
-    fn count_signing(&self, event: &Event) {
-        if let Some(id) = event.programme {
-            self.meter.count(&self.catalogue().get(id).key, event.reward.points);
-        }
-    }
 }
 
 impl Call {
-    pub(super) async fn write<T>(
+    /// It is not an `async fn`, whose future would hold the write twice over.
+    pub(super) fn write<T>(
         &self,
         write: Write<T>,
         decide: impl Fn(Facts<'_>) -> Decided<T>,
-    ) -> Result<Written<T>> {
-        let _turn = self.service.queues.turn(&write.snapshot.user).await?;
+    ) -> impl Future<Output = Result<Written<T>>> {
         let mut writes = [write];
-        self.service.write_all(&mut writes, &self.now, |_, facts| decide(facts)).await?;
-        let [write] = writes;
-        write.finish()
+        async move {
+            let _turn = self.service.queues.turn(&writes[0].snapshot.user).await?;
+            self.service.write_all(&mut writes, &self.now, |_, facts| decide(facts)).await?;
+            let [write] = writes;
+            write.finish()
+        }
     }
 }
 

@@ -23,7 +23,7 @@ impl Month {
     }
 
     pub fn from_parts(year: u32, number: u32) -> Option<Self> {
-        Day::new(year.try_into().ok()?, number, 1).map(Day::month)
+        (year <= 9999 && (1..=12).contains(&number)).then(|| Self::new(year as i32, number))
     }
 
     pub fn year(self) -> i32 {

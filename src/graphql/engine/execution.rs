@@ -3,7 +3,7 @@
 use std::{any::Any, fmt::Debug, sync::Arc};
 
 use async_graphql::Name;
-use futures_util::future::BoxFuture;
+use futures_util::{FutureExt, future::BoxFuture};
 
 use super::{look_ups::LookUps, ranks::Ranks};
 use crate::{
@@ -201,9 +201,8 @@ impl Execution {
                 .expect("a response key belongs to one field")
                 .clone());
         }
-        let call = start(self.call.clone());
-        Err(Halt::Perform(Box::pin(async move {
-            let result = call.await;
+        // An async block would hold the call twice over, and it is large.
+        Err(Halt::Perform(Box::pin(start(self.call.clone()).map(move |result| {
             Box::new(move |execution: &mut Self| -> Outcome {
                 // Even a mutation that failed may have been stored.
                 execution.histories.forget();
@@ -211,7 +210,7 @@ impl Execution {
                 execution.catalogue = execution.call.service.catalogue();
                 Ok(Box::new(finish(execution, result)?))
             }) as Finish
-        })))
+        }))))
     }
 
     pub(super) async fn carry_out(&mut self, root_key: Option<Name>, effect: Effect) {

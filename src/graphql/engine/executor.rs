@@ -110,6 +110,8 @@ macro_rules! typed_as {
     };
 }
 
+pub(super) use typed_as;
+
 impl<T: OutputType + Output> OutputType for Answer<T> {
     typed_as!(T);
 

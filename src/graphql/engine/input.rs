@@ -1,6 +1,6 @@
 //! The values that a field can take, and how the fast path reads each.
 
-use async_graphql::{ID, InputType, MaybeUndefined, Value};
+use async_graphql::{InputType, MaybeUndefined, Value};
 
 /// The gate has already checked the value, so `None` is a fault of ours.
 pub trait Input: InputType {
@@ -17,7 +17,6 @@ pub trait Input: InputType {
 impl Input for bool {}
 impl Input for i32 {}
 impl Input for String {}
-impl Input for ID {}
 
 impl<T: Input> Input for Option<T> {
     fn read(value: &Value) -> Option<Self> {

@@ -18,6 +18,7 @@ mod object;
 mod output;
 mod pass;
 mod ranks;
+mod short_text;
 
 use async_graphql::{EmptySubscription, ObjectType, Schema, Value};
 use tokio::time::Instant;
@@ -29,6 +30,7 @@ pub use self::{
     fast_path::Writer,
     input::Input,
     output::{Object, Output, Resolved},
+    short_text::{Id, Key},
 };
 use super::{Errors, GraphqlOptions, gate::Admitted};
 use crate::service::{Call, Error};

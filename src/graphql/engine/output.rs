@@ -1,6 +1,6 @@
 //! The values that a field can give, and how the fast path writes each.
 
-use async_graphql::{ID, OutputType};
+use async_graphql::OutputType;
 
 use super::Writer;
 use crate::{graphql::gate::Field, service::Error};
@@ -44,12 +44,6 @@ impl Output for i32 {
 }
 
 impl Output for String {
-    fn write(&self, _: &Field, writer: &mut Writer<'_>) {
-        writer.text(self);
-    }
-}
-
-impl Output for ID {
     fn write(&self, _: &Field, writer: &mut Writer<'_>) {
         writer.text(self);
     }

@@ -1,11 +1,11 @@
 use std::sync::Arc;
 
-use async_graphql::{Enum, ID};
+use async_graphql::Enum;
 
 use super::{int, scalars::YearMonth, standing::Standing, user::User};
 use crate::{
     domain::{self, Invalid, ProgrammeId},
-    graphql::engine::{Execution, Step, enum_input, enum_output, object},
+    graphql::engine::{Execution, Id, Step, enum_input, enum_output, object},
     service::{self, BoardName, Code, Leaders},
 };
 
@@ -52,12 +52,13 @@ impl Leaderboard {
         execution: &mut Execution,
         board: BoardName,
         first: i32,
-        among: Option<Vec<ID>>,
+        among: Option<Vec<Id>>,
     ) -> Step<Self> {
         if first < 1 {
             return Err(Invalid("first must be 1 or more".into()).into());
         }
-        let among: Option<Vec<String>> = among.map(|ids| ids.into_iter().map(|id| id.0).collect());
+        let among: Option<Vec<String>> =
+            among.map(|ids| ids.into_iter().map(|id| id.0.into()).collect());
         let users = among.as_ref().map_or(first as usize, Vec::len);
         if users > MOST_AMONG {
             let cause =
@@ -166,7 +167,7 @@ object!(
         }
 
         /// For a plain token, null for other users unless the programme has boards_show_ids.
-        fn user_id(&self, execution: &mut Execution) -> Option<ID> {
+        fn user_id(&self, execution: &mut Execution) -> Option<Id> {
             self.shows_id(execution).then(|| self.entry.user.as_str().into())
         }
 

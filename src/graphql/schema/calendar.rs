@@ -1,5 +1,3 @@
-use async_graphql::ID;
-
 use super::{
     day::SignDay,
     range::RangeArguments,
@@ -8,7 +6,7 @@ use super::{
 };
 use crate::{
     domain::{Day, Invalid, Month, MonthView, Span, Tally},
-    graphql::engine::{Execution, Step, object},
+    graphql::engine::{Execution, Id, Step, object},
 };
 
 pub struct SignMonth {
@@ -36,7 +34,7 @@ object!(
     /// One calendar month of a user's.
     impl SignMonth {
         /// Ids below User are unique and stable, so that client caches update after a mutation.
-        fn id(&self, execution: &mut Execution) -> ID {
+        fn id(&self, execution: &mut Execution) -> Id {
             self.standing.id_of(execution, "month", &[&self.view.month.ascii()])
         }
 
@@ -126,7 +124,7 @@ object!(
     /// A stretch of a user's days, across months and years.
     impl SignRange {
         /// Unique and stable, for client caches.
-        fn id(&self, execution: &mut Execution) -> ID {
+        fn id(&self, execution: &mut Execution) -> Id {
             self.standing.id_of(
                 execution,
                 "range",

@@ -1,9 +1,9 @@
-use async_graphql::{Enum, ID};
+use async_graphql::Enum;
 
 use super::{scalars::Date, standing::Standing};
 use crate::{
     domain::{self, Day, Span, writes},
-    graphql::engine::{Execution, Step, enum_output, object},
+    graphql::engine::{Execution, Id, Step, enum_output, object},
 };
 
 /// How a day stands.
@@ -69,7 +69,7 @@ object!(
     /// One day of a user's calendar.
     impl SignDay {
         /// Unique and stable, and the same in a month as in a range.
-        fn id(&self, execution: &mut Execution) -> ID {
+        fn id(&self, execution: &mut Execution) -> Id {
             self.standing.id_of(execution, "day", &[&self.date.ascii()])
         }
 

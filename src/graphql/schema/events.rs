@@ -1,6 +1,6 @@
 use std::sync::Arc;
 
-use async_graphql::{Enum, ID, InputObject};
+use async_graphql::{Enum, InputObject};
 
 use super::{
     scalars::{Date, DateTime},
@@ -8,7 +8,7 @@ use super::{
 };
 use crate::{
     domain,
-    graphql::engine::{Input, enum_input, enum_output, object},
+    graphql::engine::{Id, Input, enum_input, enum_output, object},
     service::{EventPage, LoggedEvent, Worker},
 };
 
@@ -92,8 +92,8 @@ object!(
     /// Something that happened to a user. A user's changes add up to what their wallet has gained.
     impl SignEvent {
         /// The same on every delivery.
-        fn id(&self) -> ID {
-            ID(hex::encode(self.0.id))
+        fn id(&self) -> Id {
+            Id::from(hex::encode(self.0.id))
         }
 
         /// What happened.
@@ -102,7 +102,7 @@ object!(
         }
 
         /// To whom it happened.
-        fn user_id(&self) -> ID {
+        fn user_id(&self) -> Id {
             self.0.user.as_str().into()
         }
 

@@ -1,7 +1,5 @@
 use std::sync::Arc;
 
-use async_graphql::ID;
-
 use super::{
     events::SignEventKind,
     scalars::{Date, DateTime},
@@ -9,7 +7,7 @@ use super::{
 };
 use crate::{
     domain::Event,
-    graphql::engine::{Execution, Step, object},
+    graphql::engine::{Execution, Id, Step, object},
     service::{self, LedgerLine, LedgerQuery},
 };
 
@@ -73,8 +71,8 @@ object!(
     /// One thing that happened to a user.
     impl LedgerEntry {
         /// Null for a freeze that is due and not stored yet.
-        fn id(&self) -> Option<ID> {
-            self.line().id.clone().map(ID)
+        fn id(&self) -> Option<Id> {
+            self.line().id.clone().map(Id::from)
         }
 
         /// What happened.

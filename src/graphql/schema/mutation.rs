@@ -1,4 +1,4 @@
-use async_graphql::{ID, MaybeUndefined};
+use async_graphql::MaybeUndefined;
 
 use super::{
     check_in::CheckInPayload,
@@ -17,13 +17,13 @@ use crate::{
         Span,
         writes::{MakeUpRequest, SettingsUpdate},
     },
-    graphql::engine::{Execution, Step, object},
+    graphql::engine::{Execution, Id, Key, Step, object},
     service::{AdjustWallet, CheckInCall, MakeUpCall, PauseCall, RevokeCall, Target},
 };
 
 pub struct Mutation;
 
-fn target(user_id: Option<ID>, programme: &str) -> Target {
+fn target(user_id: Option<Id>, programme: &str) -> Target {
     Target { user_id: user_id.map(|id| id.0), programme: programme.into() }
 }
 
@@ -47,12 +47,12 @@ object!(
         fn check_in(
             &self,
             execution: &mut Execution,
-            #[graphql(desc = "Defaults to a plain token's user.")] user_id: Option<ID>,
+            #[graphql(desc = "Defaults to a plain token's user.")] user_id: Option<Id>,
             #[graphql(desc = "Defaults to the user's today. A service may name an earlier day.")]
             date: Option<Date>,
             #[graphql(desc = "1 to 128 bytes. A repeat with it gets the first result.")]
             idempotency_key: Option<String>,
-            #[graphql(desc = "The programme's key.", default = "default")] programme: String,
+            #[graphql(desc = "The programme's key.", default)] programme: Key,
             #[graphql(desc = "Service only. In place of date: when it happened.")] at: Option<
                 DateTime,
             >,
@@ -74,14 +74,14 @@ object!(
         fn make_up(
             &self,
             execution: &mut Execution,
-            #[graphql(desc = "Defaults to a plain token's user.")] user_id: Option<ID>,
+            #[graphql(desc = "Defaults to a plain token's user.")] user_id: Option<Id>,
             #[graphql(desc = "The missed day.")] date: Date,
             #[graphql(desc = "Support. No price, window or limit.", default)] free: bool,
             #[graphql(desc = "Up to 1,024 bytes, kept in the event and the ledger.")]
             reason: Option<String>,
             #[graphql(desc = "1 to 128 bytes. A repeat with it gets the first result.")]
             idempotency_key: Option<String>,
-            #[graphql(desc = "The programme's key.", default = "default")] programme: String,
+            #[graphql(desc = "The programme's key.", default)] programme: Key,
             #[graphql(desc = "A price in points above this is CANNOT_PAY.")] max_points: Option<
                 i32,
             >,
@@ -101,13 +101,11 @@ object!(
         fn set_time_zone(
             &self,
             execution: &mut Execution,
-            #[graphql(desc = "Defaults to a plain token's user.")] user_id: Option<ID>,
+            #[graphql(desc = "Defaults to a plain token's user.")] user_id: Option<Id>,
             #[graphql(desc = "An IANA name, such as Asia/Shanghai.")] time_zone: String,
         ) -> Step<Option<SetTimeZonePayload>> {
             execution.write(
-                |call| async move {
-                    call.set_time_zone(user_id.as_ref().map(|id| id.as_str()), &time_zone).await
-                },
+                |call| async move { call.set_time_zone(user_id.as_deref(), &time_zone).await },
                 |(), _, user| Some(SetTimeZonePayload(User(user))),
             )
         }
@@ -116,8 +114,8 @@ object!(
         fn pause(
             &self,
             execution: &mut Execution,
-            #[graphql(desc = "Defaults to a plain token's user.")] user_id: Option<ID>,
-            #[graphql(desc = "The programme's key.", default = "default")] programme: String,
+            #[graphql(desc = "Defaults to a plain token's user.")] user_id: Option<Id>,
+            #[graphql(desc = "The programme's key.", default)] programme: Key,
             #[graphql(desc = "The first day. Only support may name a past one.")] from: Date,
             #[graphql(desc = "The last day.")] to: Date,
             #[graphql(desc = "Up to 1,024 bytes, kept in the ledger unless it is the user's own.")]
@@ -131,8 +129,8 @@ object!(
         fn resume(
             &self,
             execution: &mut Execution,
-            #[graphql(desc = "Defaults to a plain token's user.")] user_id: Option<ID>,
-            #[graphql(desc = "The programme's key.", default = "default")] programme: String,
+            #[graphql(desc = "Defaults to a plain token's user.")] user_id: Option<Id>,
+            #[graphql(desc = "The programme's key.", default)] programme: Key,
         ) -> Step<Option<PausePayload>> {
             let target = target(user_id, &programme);
             pause_or_resume(execution, PauseCall { target, span: None, reason: None })
@@ -142,7 +140,7 @@ object!(
         fn adjust_wallet(
             &self,
             execution: &mut Execution,
-            #[graphql(desc = "Whose wallet.")] user_id: ID,
+            #[graphql(desc = "Whose wallet.")] user_id: Id,
             #[graphql(desc = "What to add or take.")] change: WalletChangeInput,
             #[graphql(desc = "Up to 1,024 bytes, kept in the event and the ledger.")]
             reason: Option<String>,
@@ -150,8 +148,7 @@ object!(
                 desc = "1 to 128 bytes. A repeat with it gets the first result, however late."
             )]
             idempotency_key: String,
-            #[graphql(desc = "The programme whose freezes it changes.", default = "default")]
-            programme: String,
+            #[graphql(desc = "The programme whose freezes it changes.", default)] programme: Key,
         ) -> Step<Option<AdjustWalletPayload>> {
             let target = target(Some(user_id), &programme);
             let call = AdjustWallet { target, change: change.into(), reason, idempotency_key };
@@ -167,7 +164,7 @@ object!(
         fn update_user(
             &self,
             execution: &mut Execution,
-            #[graphql(desc = "Defaults to a plain token's user.")] user_id: Option<ID>,
+            #[graphql(desc = "Defaults to a plain token's user.")] user_id: Option<Id>,
             #[graphql(desc = "1 to 64 bytes, for boosts. Null removes it.")] tier: MaybeUndefined<
                 String,
             >,
@@ -185,9 +182,7 @@ object!(
                 listed,
             };
             execution.write(
-                |call| async move {
-                    call.update_user(user_id.as_ref().map(|id| id.as_str()), &update, reason).await
-                },
+                |call| async move { call.update_user(user_id.as_deref(), &update, reason).await },
                 |(), _, user| Some(UserPayload(User(user))),
             )
         }
@@ -196,8 +191,8 @@ object!(
         fn revoke_check_ins(
             &self,
             execution: &mut Execution,
-            #[graphql(desc = "Whose days.")] user_id: ID,
-            #[graphql(desc = "The programme's key.", default = "default")] programme: String,
+            #[graphql(desc = "Whose days.")] user_id: Id,
+            #[graphql(desc = "The programme's key.", default)] programme: Key,
             #[graphql(desc = "The first day.")] from: Date,
             #[graphql(desc = "The last day.")] to: Date,
             #[graphql(desc = "1 to 1,024 bytes, kept in the events and the ledger.")]
@@ -219,7 +214,7 @@ object!(
         fn erase_user(
             &self,
             execution: &mut Execution,
-            #[graphql(desc = "Whom to erase.")] user_id: ID,
+            #[graphql(desc = "Whom to erase.")] user_id: Id,
         ) -> Step<Option<EraseUserPayload>> {
             execution.write(
                 |call| async move { call.erase_user(&user_id).await },

@@ -1,11 +1,11 @@
 //! The results of the mutations that set something on a user or take something away.
 
-use async_graphql::{Enum, ID};
+use async_graphql::Enum;
 
 use super::{scalars::Date, standing::Standing, user::User, wallet::WalletChange};
 use crate::{
     domain::writes::{self, Revocation},
-    graphql::engine::{enum_output, object},
+    graphql::engine::{Id, enum_output, object},
 };
 
 #[derive(Clone)]
@@ -41,7 +41,7 @@ object!(
     /// The result of eraseUser.
     impl EraseUserPayload {
         /// Who was erased.
-        fn user_id(&self, execution: &mut Execution) -> ID {
+        fn user_id(&self, execution: &mut Execution) -> Id {
             self.0.user_id(execution).as_str().into()
         }
     }

@@ -1,4 +1,4 @@
-use async_graphql::{Enum, ID};
+use async_graphql::Enum;
 
 use super::{
     board::{Board, Leaderboard},
@@ -9,7 +9,7 @@ use super::{
 };
 use crate::{
     domain::{self, Day, Definition, Invalid, ProgrammeId, Span},
-    graphql::engine::{Execution, Step, enum_output, object},
+    graphql::engine::{Execution, Id, Step, enum_output, object},
     service::Scope,
 };
 
@@ -66,7 +66,7 @@ object!(
     /// One thing to check in to.
     impl Programme {
         /// What mutations name it by.
-        fn key(&self, execution: &mut Execution) -> ID {
+        fn key(&self, execution: &mut Execution) -> Id {
             execution.programme(self.0).key.as_str().into()
         }
 
@@ -189,7 +189,7 @@ object!(
             #[graphql(desc = "The most entries to give, from 1 to 1,000.", default = 10)]
             first: i32,
             #[graphql(desc = "Ranks these users, at most 1,000, among themselves.")] among: Option<
-                Vec<ID>,
+                Vec<Id>,
             >,
         ) -> Step<Option<Leaderboard>> {
             let board = by.named(execution, self.0, month)?;

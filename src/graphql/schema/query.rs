@@ -1,4 +1,4 @@
-use async_graphql::{Any, ID};
+use async_graphql::Any;
 
 use super::{
     consumers::EventConsumer,
@@ -12,7 +12,7 @@ use super::{
 };
 use crate::{
     domain::ProgrammeId,
-    graphql::engine::{Resolved, Step, object},
+    graphql::engine::{Id, Key, Resolved, Step, object},
     service::{Scope, Worker},
 };
 
@@ -32,7 +32,7 @@ object!(
         fn user(
             &self,
             execution: &mut Execution,
-            #[graphql(desc = "1 to 128 bytes of text, compared exactly.")] id: ID,
+            #[graphql(desc = "1 to 128 bytes of text, compared exactly.")] id: Id,
         ) -> Step<Option<User>> {
             Ok(Some(User::find(execution, &id)?))
         }
@@ -42,7 +42,7 @@ object!(
         fn users(
             &self,
             execution: &mut Execution,
-            #[graphql(desc = "The users' ids.")] ids: Vec<ID>,
+            #[graphql(desc = "The users' ids.")] ids: Vec<Id>,
         ) -> Option<Vec<Resolved<Option<User>>>> {
             execution.histories.reserve(ids.len());
             Some(ids.iter().map(|id| Resolved(User::find(execution, id).map(Some))).collect())
@@ -57,7 +57,7 @@ object!(
         fn programme(
             &self,
             execution: &mut Execution,
-            #[graphql(desc = "The programme's key.", default = "default")] key: String,
+            #[graphql(desc = "The programme's key.", default)] key: Key,
         ) -> Option<Programme> {
             execution.catalogue.find(&key).map(|programme| Programme(programme.id))
         }

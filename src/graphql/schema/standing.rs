@@ -1,4 +1,4 @@
-use async_graphql::ID;
+use compact_str::CompactString;
 
 use super::{
     board::{Board, BoardEntry},
@@ -12,7 +12,7 @@ use super::{
 };
 use crate::{
     domain::{Month, Need, Participant, ProgrammeId, Span, writes},
-    graphql::engine::{Execution, Step, object},
+    graphql::engine::{Execution, Id, Step, object},
 };
 
 #[derive(Clone, Copy)]
@@ -44,9 +44,9 @@ impl Standing {
     }
 
     /// The id of something under the standing. The user's own id comes last, since it is free text.
-    pub fn id_of(self, execution: &Execution, kind: &str, dates: &[&[u8]]) -> ID {
+    pub fn id_of(self, execution: &Execution, kind: &str, dates: &[&[u8]]) -> Id {
         let user = self.user.user_id(execution).as_str();
-        let mut id = String::with_capacity(32 + user.len());
+        let mut id = CompactString::default();
         if self.programme != ProgrammeId::DEFAULT {
             id.push_str(&execution.programme(self.programme).key);
             id.push('/');
@@ -58,7 +58,7 @@ impl Standing {
         }
         id.push(':');
         id.push_str(user);
-        ID(id)
+        Id::from(id)
     }
 
     pub fn is_signed(self, execution: &mut Execution, date: Option<Date>) -> Step<bool> {
@@ -82,7 +82,7 @@ object!(
     /// A user in one programme. User's fields of the same names are those of the default programme.
     impl Standing {
         /// Unique and stable, for client caches.
-        fn id(&self, execution: &mut Execution) -> ID {
+        fn id(&self, execution: &mut Execution) -> Id {
             self.id_of(execution, "standing", &[])
         }
 

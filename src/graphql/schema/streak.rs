@@ -1,4 +1,4 @@
-use async_graphql::{Enum, ID};
+use async_graphql::Enum;
 
 use super::{
     scalars::{Date, DateTime},
@@ -6,7 +6,7 @@ use super::{
 };
 use crate::{
     domain::{self, Run},
-    graphql::engine::{Execution, Step, enum_output, object},
+    graphql::engine::{Execution, Id, Step, enum_output, object},
 };
 
 /// What a streak counts.
@@ -36,7 +36,7 @@ object!(
     /// Signed days or met weeks in a row, up to now. Today, or this week, breaks nothing until it ends.
     impl Streak {
         /// Unique and stable, for client caches.
-        fn id(&self, execution: &mut Execution) -> ID {
+        fn id(&self, execution: &mut Execution) -> Id {
             self.standing.id_of(execution, "streak", &[])
         }
 

@@ -1,5 +1,3 @@
-use async_graphql::ID;
-
 use super::{
     calendar::{SignMonth, SignRange},
     events::SignEventKind,
@@ -13,7 +11,7 @@ use super::{
 };
 use crate::{
     domain::{ProgrammeId, UserId},
-    graphql::engine::{Execution, Step, object},
+    graphql::engine::{Execution, Id, Key, Step, object},
     service::{Handle, LedgerQuery, Result},
 };
 
@@ -42,7 +40,7 @@ object!(
     /// Someone who checks in. Their days and streak here are the default programme's.
     impl User {
         /// The id, exactly as it was given.
-        fn id(&self, execution: &mut Execution) -> ID {
+        fn id(&self, execution: &mut Execution) -> Id {
             self.user_id(execution).as_str().into()
         }
 
@@ -117,7 +115,7 @@ object!(
         fn standing(
             &self,
             execution: &mut Execution,
-            #[graphql(desc = "The programme's key.", default = "default")] programme: String,
+            #[graphql(desc = "The programme's key.", default)] programme: Key,
         ) -> Step<Option<Standing>> {
             Ok(Some(self.in_programme(execution, &programme)?))
         }

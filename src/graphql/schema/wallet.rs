@@ -1,9 +1,9 @@
-use async_graphql::{Enum, ID, InputObject};
+use async_graphql::{Enum, InputObject};
 
 use super::user::User;
 use crate::{
     domain,
-    graphql::engine::{Input, Step, enum_output, object},
+    graphql::engine::{Id, Input, Step, enum_output, object},
 };
 
 pub struct Wallet(pub User);
@@ -12,7 +12,7 @@ object!(
     /// What a user holds.
     impl Wallet {
         /// Unique and stable, for client caches.
-        fn id(&self, execution: &mut Execution) -> ID {
+        fn id(&self, execution: &mut Execution) -> Id {
             self.0.in_default().id_of(execution, "wallet", &[])
         }
 

@@ -22,7 +22,7 @@ const MAX_REASON_BYTES: usize = 1_024;
 /// Whom a write is for, and in which programme.
 #[derive(Clone)]
 pub struct Target {
-    pub user_id: Option<String>,
+    pub user_id: Option<CompactString>,
     pub programme: CompactString,
 }
 

@@ -11,10 +11,10 @@ use smallvec::SmallVec;
 use super::{Call, Catalogue, Service, Snapshot, snapshot::State, write::Stop};
 use crate::{
     domain::{
-        Event, Need, Now,
+        Event, EventKind, Need, Now, ProgrammeId,
         writes::{Change, Extent},
     },
-    store::{Action, Commit, Edit, Guard, Name, Owner, Score, Value},
+    store::{Action, Commit, Edit, Guard, Name, Owner, Score},
 };
 
 /// Who makes a write, and why.
@@ -53,8 +53,8 @@ impl Cause {
 /// What holds once a commit is stored.
 pub(super) struct Prepared {
     pub after: Box<State>,
-    pub account: Value,
-    pub events: SmallVec<[Event; 1]>,
+    /// The programme and the points of each day that it signs.
+    pub signings: SmallVec<[(ProgrammeId, i32); 1]>,
 }
 
 #[derive(Clone, Copy)]
@@ -91,8 +91,8 @@ impl Committer<'_> {
         records::add_events(self, &snapshot.user, &change, cause, &mut commit);
         let account = cells::add_edits(self, snapshot, &change, cause, &mut books, &mut commit)?;
 
-        let after = Box::new(State { history: change.after, books });
-        Ok((commit, Prepared { after, account, events: change.events }))
+        let signings = change.events.iter().filter_map(signing).collect();
+        Ok((commit, Prepared { after: State::new(change.after, books, account), signings }))
     }
 
     /// The commit, if any, that a write needs although it changes nothing.
@@ -139,4 +139,9 @@ impl Committer<'_> {
         }
         Ok(Some(pass.number))
     }
+}
+
+fn signing(event: &Event) -> Option<(ProgrammeId, i32)> {
+    let signs = matches!(event.kind, EventKind::CheckedIn | EventKind::MadeUp);
+    Some((event.programme.filter(|_| signs)?, event.reward.points))
 }
