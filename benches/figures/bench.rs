@@ -14,7 +14,7 @@ use crate::support::{Daybit, Kind, Process, Redis, Store};
 pub struct Bench {
     pub server: Process,
     pub store: Store,
-    daybit: Daybit,
+    pub daybit: Daybit,
 }
 
 /// A store, and how to serve it.

@@ -28,7 +28,8 @@ async fn measure(name: &str, millis: u64, (location, nodes): (String, Vec<Redis>
     let mut store = Store::embedded().await;
     store.location = location;
     store.nodes = nodes;
-    let bench = Bench { server: Daybit::on(&store).serve(), store };
+    let daybit = Daybit::on(&store);
+    let bench = Bench { server: daybit.serve(), store, daybit };
     let figures = load::run(&bench, Until::Seconds(SECONDS), for_users_from(CHECK_IN, 0)).await;
     let [server_micros, redis_micros] = figures.micros;
     println!(

@@ -24,6 +24,14 @@ pub struct ImportedUser {
     pub months: SmallVec<[ImportedMonth; 1]>,
 }
 
+#[derive(Clone, Copy)]
+pub struct Import {
+    pub programme: ProgrammeId,
+    pub dry_run: bool,
+    /// As it began. No user then needs to be read before they are written.
+    pub store_was_empty: bool,
+}
+
 impl Service {
     /// How many calls are under way at once, so that the store works while daybit does.
     pub const CALLS_AT_ONCE: usize = 4;
@@ -109,12 +117,16 @@ impl Service {
     pub async fn import(
         &self,
         users: &[ImportedUser],
-        id: ProgrammeId,
-        dry_run: bool,
+        Import { programme: id, dry_run, store_was_empty }: Import,
     ) -> Result<u64> {
+        let now = self.now();
         let start = |imported: &ImportedUser| {
             let needs = imported.months.iter().map(|days| Need::of(id, days.month, days.month));
-            Snapshot::wanting(imported.user.clone(), needs)
+            let mut snapshot = Snapshot::wanting(imported.user.clone(), needs);
+            if store_was_empty {
+                snapshot.known_to_be_empty(&now);
+            }
+            snapshot
         };
         self.change_all(users.iter().map(start), dry_run, |place, facts| {
             let user = facts.in_programme(facts.catalogue.get(id))?;

@@ -35,7 +35,7 @@ pub use self::{
     actions::{AdjustWallet, CheckInCall, MakeUpCall, PauseCall, RevokeCall, Target},
     backup::{SavedCatalogue, SavedGroup, SavedRecords, SavedUser},
     boards::{BoardEntry, BoardName, Leaders},
-    bulk::ImportedUser,
+    bulk::{Import, ImportedUser},
     caller::{Caller, Scope},
     catalogue::{Catalogue, ConsumerSettings, Origin, Proposal, SaveStatus, Version},
     clock::{Clock, SystemClock},

@@ -1,6 +1,6 @@
 //! One user's cells, loaded a few at a time as the rules ask for them, and always of one moment.
 
-use smallvec::SmallVec;
+use smallvec::{SmallVec, smallvec};
 
 use super::{
     Error, Result,
@@ -94,6 +94,15 @@ impl Snapshot {
     pub(super) fn whole(user: UserId, months: impl IntoIterator<Item = Month>) -> Self {
         let needs = months.into_iter().map(|month| Need::Months(month, month));
         Self { is_whole: true, ..Self::wanting(user, needs) }
+    }
+
+    /// Saves the first load, for a user who is known to have had nothing at some moment. Like any
+    /// other snapshot it may be out of date, which a commit's guards will show.
+    pub(super) fn known_to_be_empty(&mut self, now: &Now) {
+        let mut nothing: SmallVec<[Value; 3]> = smallvec![None; self.wanted.len()];
+        if let Err(failure) = self.absorb(&mut nothing, now) {
+            self.fail(failure);
+        }
     }
 
     /// Every month that a user could have, for finding them all without a scan.

@@ -21,7 +21,7 @@ use crate::{
 /// Users are written in groups of this many, a few groups at once, so that requests get a turn.
 const USERS_PER_GROUP: usize = 128;
 const TIMERS_AT_ONCE: usize = 4 * USERS_PER_GROUP;
-/// A new store's first start looks this far for another program's users before it assumes some.
+/// How far to look for users among other programs' keys, before assuming some.
 const STEPS_TO_FIND_A_USER: usize = 32;
 const SECONDS_TO_SET_ASIDE: i64 = 5;
 
@@ -46,7 +46,7 @@ impl Service {
             return Ok(());
         }
         let now = self.now();
-        let has_users = self.may_have_users(&now).await?;
+        let has_users = self.may_have_users(Counts::months(&now).0).await?;
         let first = |catalogue: &mut Catalogue| {
             if catalogue.version == 0 && has_users {
                 // Nobody has counted them, nor what was pruned.
@@ -58,10 +58,11 @@ impl Service {
         self.keeper.edit(now.instant, None, first).await
     }
 
-    async fn may_have_users(&self, now: &Now) -> Result<bool> {
+    /// With an account, or a month from `since` on. It is quick, and true if in doubt.
+    pub async fn may_have_users(&self, since: Month) -> Result<bool> {
         let mut checkpoint = Vec::new();
         for _ in 0..STEPS_TO_FIND_A_USER {
-            let step = self.store.walk(checkpoint, Counts::months(now).0).await?;
+            let step = self.store.walk(checkpoint, since).await?;
             match step.checkpoint {
                 Some(next) if step.users.is_empty() => checkpoint = next,
                 _ => return Ok(!step.users.is_empty()),

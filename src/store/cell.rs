@@ -81,9 +81,10 @@ pub struct ShelfPlace {
     pub cursor: Vec<u8>,
 }
 
+pub type NamedRecord = (Box<[u8]>, Vec<u8>);
+
 /// A few hundred of a shelf's records at most. A record may come again on a later page.
 pub struct ShelfPage {
-    /// Names and values.
-    pub records: Vec<(Box<[u8]>, Vec<u8>)>,
+    pub records: Vec<NamedRecord>,
     pub next: Option<ShelfPlace>,
 }

@@ -23,7 +23,10 @@ use async_trait::async_trait;
 use futures_util::stream::BoxStream;
 
 pub use self::{
-    cell::{Cell, KEPT_FOR_EVER, Loaded, Name, Owner, Read, Shelf, ShelfPage, ShelfPlace, Value},
+    cell::{
+        Cell, KEPT_FOR_EVER, Loaded, Name, NamedRecord, Owner, Read, Shelf, ShelfPage, ShelfPlace,
+        Value,
+    },
     commit::{Action, Addition, Commit, Edit, Guard, Score, Verdict},
     embedded::create_private_folder,
     error::StoreError,

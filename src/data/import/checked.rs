@@ -6,7 +6,7 @@ use super::rows::Status;
 use crate::{
     data::progress,
     domain::{Day, Month, MonthBits, ProgrammeId, UserId, writes::ImportedMonth},
-    service::{ImportedUser, Service},
+    service::{Import, ImportedUser, Service},
 };
 
 /// A month's days, by the status that rows gave them.
@@ -69,6 +69,8 @@ impl CheckedFile {
     /// Returns how many days were new. Each user is stored whole or not at all.
     pub async fn store(&self, service: &Service, dry_run: bool) -> anyhow::Result<u64> {
         let bar = progress::bar("Importing", "users", Some(self.users()));
+        let store_was_empty = !service.may_have_users(Month::FIRST).await?;
+        let import = Import { programme: self.programme, dry_run, store_was_empty };
         let store_group = async |users: Vec<&[UserMonth]>| {
             bar.inc(users.len() as u64);
             let imported = |months: &[UserMonth]| ImportedUser {
@@ -76,7 +78,7 @@ impl CheckedFile {
                 months: months.iter().map(|&((_, month), days)| days.of(month)).collect(),
             };
             let users: Vec<ImportedUser> = users.into_iter().map(imported).collect();
-            service.import(&users, self.programme, dry_run).await
+            service.import(&users, import).await
         };
         let groups = stream::iter(Service::in_groups(self.by_user(), |months| months.len()));
         let added = groups.map(&store_group).buffer_unordered(Service::CALLS_AT_ONCE);

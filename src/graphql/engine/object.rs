@@ -21,6 +21,7 @@ macro_rules! object {
             )*
         }
     ) => {
+        #[allow(clippy::too_many_arguments, reason = "the API decides a field's arguments")]
         const _: () = {
             use $crate::graphql::{
                 engine::{self, Execution, Returned, Writer},

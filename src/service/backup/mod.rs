@@ -49,8 +49,8 @@ pub struct SavedCatalogue {
     catalogue: Vec<u8>,
     /// Each programme's past definitions.
     versions: Vec<(u16, Vec<u8>)>,
-    /// The counts of pruned months, which no pass could make again: programme, month, day and users.
-    pruned_counts: Vec<(u16, Month, Vec<(u32, i64)>)>,
+    /// The counts of pruned months, which no pass could make again: programme and month.
+    pruned_counts: Vec<(u16, Month, UsersByDay)>,
     pub ledger_enabled: bool,
     pub ledger_keep_months: u16,
 }
@@ -77,6 +77,8 @@ impl SavedUser {
         Ok(())
     }
 }
+
+type UsersByDay = Vec<(u32, i64)>;
 
 impl SavedRecords {
     /// Succeeds if all of them can be read.

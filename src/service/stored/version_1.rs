@@ -17,7 +17,7 @@ use crate::{
         Standing, UserId, Zone,
     },
     service::LoggedEvent,
-    store::Result,
+    store::{NamedRecord, Result},
 };
 
 pub const VERSION: u8 = 1;
@@ -90,7 +90,7 @@ pub(super) fn receipt(bytes: &[u8]) -> Result<Receipt<'_>> {
 }
 
 /// The name and the bytes of each receipt, which a dump laid end to end.
-pub fn split_receipts(mut bytes: &[u8]) -> Result<Vec<(Box<[u8]>, Vec<u8>)>> {
+pub fn split_receipts(mut bytes: &[u8]) -> Result<Vec<NamedRecord>> {
     let mut receipts = Vec::new();
     while !bytes.is_empty() {
         let (_, rest) = receipt::split_expiry(bytes)?;
