@@ -49,7 +49,7 @@ async fn fill_board_yesterday(stopped: &Stopped) {
     let app = App::on(&stopped.store, &days_ago(1).to_string()).await;
     let admin = app.with_token(&service_token());
     admin.ask(r#"mutation { createEventConsumer(name: "ends", kinds: [STREAK_ENDED]) { __typename } }"#).await;
-    let version = admin.ask("{ programme { version } }").await["programme"]["version"].take();
+    let version = admin.ask("{ programme { version } }").await["version"].take();
     let definition =
         json!({ "boards": ["streak"], "notices": { "at_risk_hours": 1, "streak_ended": true } });
     let save = r#"mutation($d: JSON!, $v: Int!) { saveProgramme(key: "default", definition: $d, expectedVersion: $v) { status } }"#;
@@ -113,5 +113,5 @@ async fn time_check_ins(bench: &Bench, name: &str, first_id: u64) {
 
 async fn board(server: &Client, field: &str) -> Value {
     let query = format!("{{ programme {{ leaderboard(by: STREAK, first: 1) {{ {field} }} }} }}");
-    server.ask(&query).await["programme"]["leaderboard"][field].take()
+    server.ask(&query).await["leaderboard"][field].take()
 }

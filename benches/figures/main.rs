@@ -16,8 +16,8 @@ mod scale;
 #[allow(dead_code, unused_imports, unused_macros, reason = "the tests use the rest")]
 #[path = "../../tests/suite/support/mod.rs"]
 mod support;
-mod webhooks;
 mod support_desk;
+mod webhooks;
 
 use clap::{Parser, Subcommand};
 

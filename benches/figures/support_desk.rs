@@ -48,7 +48,7 @@ async fn time_ledger(bench: &Bench, entries: u64) {
     load::run(bench, Until::Requests(entries), adjust).await;
 
     let first_page = bench.server.ask_with(PAGE, json!({ "id": id })).await;
-    let after = &first_page["user"]["ledger"]["cursor"];
+    let after = &first_page["ledger"]["cursor"];
     let second_page = load::request(&token, PAGE, &json!({ "id": id, "after": after }));
     let figures = load::run(bench, Until::Seconds(2), |_| second_page.clone()).await;
     bench.server.mutate(&format!("eraseUser(userId: {id}) {{ userId }}")).await;

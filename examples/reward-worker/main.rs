@@ -19,7 +19,7 @@ const PAUSE: Duration = Duration::from_millis(500);
 const CREATE: &str =
     "mutation($consumer: String!) { createEventConsumer(name: $consumer) { consumer { name } } }";
 const READ: &str = "query($consumer: String!, $first: Int!) {
-    events(consumer: $consumer, first: $first) { nodes { id userId milestoneKeys } cursor hasMore }
+    events(consumer: $consumer, first: $first) { nodes { id kind userId milestoneKeys } cursor hasMore }
 }";
 const ACKNOWLEDGE: &str = "mutation($consumer: String!, $cursor: String!) {
     acknowledgeEvents(consumer: $consumer, cursor: $cursor) { consumer { pending } }
@@ -57,6 +57,7 @@ struct Page {
 #[serde(rename_all = "camelCase")]
 struct Event {
     id: String,
+    kind: String,
     user_id: String,
     milestone_keys: Vec<String>,
 }
@@ -118,7 +119,8 @@ async fn work(
 fn pay(coupons: &Database, events: &[Event]) -> anyhow::Result<()> {
     let transaction = coupons.begin_write()?;
     let (mut table, mut paid) = (transaction.open_table(COUPONS)?, Vec::new());
-    for event in events {
+    // A revocation lists milestones too: those that its day had.
+    for event in events.iter().filter(|event| event.kind != "CHECK_IN_REVOKED") {
         for (place, milestone) in (0..).zip(&event.milestone_keys) {
             if table.get((&*event.id, place))?.is_none() {
                 let coupon =

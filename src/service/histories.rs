@@ -18,14 +18,22 @@ pub enum Unanswered {
 
 pub struct Histories {
     snapshots: Vec<Snapshot>,
+    /// Of every user but the first, since most requests have no other.
     handles: HashMap<UserId, Handle>,
+    last: Handle,
     months_wanted: usize,
     max_months: usize,
 }
 
 impl Histories {
     pub fn new(max_months: usize) -> Self {
-        Self { snapshots: Vec::new(), handles: HashMap::default(), months_wanted: 0, max_months }
+        Self {
+            snapshots: Vec::new(),
+            handles: HashMap::default(),
+            last: Handle(0),
+            months_wanted: 0,
+            max_months,
+        }
     }
 
     pub fn reserve(&mut self, users: usize) {
@@ -35,13 +43,20 @@ impl Histories {
     }
 
     pub fn handle(&mut self, user: UserId) -> Handle {
-        // Most requests are about one user, who is therefore not put in the map.
+        // Each pass names the same users in the same order, so the map is seldom needed.
+        let next = self.last.0 as usize + 1;
+        let is_user = |&place: &usize| self.snapshots.get(place).is_some_and(|at| at.user == user);
+        self.last = match [next, 0].into_iter().find(is_user) {
+            Some(place) => Handle(place as u32),
+            None => self.find_or_add(user),
+        };
+        self.last
+    }
+
+    fn find_or_add(&mut self, user: UserId) -> Handle {
         if self.snapshots.is_empty() {
             self.snapshots.reserve_exact(1);
             self.snapshots.push(Snapshot::new(user));
-            return Handle(0);
-        }
-        if self.snapshots[0].user == user {
             return Handle(0);
         }
         *self.handles.entry(user).or_insert_with_key(|user| {

@@ -33,6 +33,10 @@ async fn each_milestone_is_paid_exactly_once() {
     )
     .await;
 
+    let revoke =
+        r#"revokeCheckIns(userId: 0, from: "2024-01-01", to: "2024-01-04", reason: "fraud")"#;
+    server.mutate(&format!("{revoke} {{ __typename }}")).await;
+
     let client = Client::clone(&server);
     let start = || {
         let mut command = worker(&daybit);

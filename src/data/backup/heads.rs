@@ -1,5 +1,5 @@
 //! How far its partition's log had got when a dump read each user. That is a number for every user
-//! of a busy store, so it is kept in temporary files.
+//! of a store that has consumers, so it is kept in temporary files.
 
 use std::{
     fs::File,
@@ -15,7 +15,7 @@ use crate::{
 
 pub struct Heads {
     at_start: Vec<u64>,
-    /// By partition, a line for each user who was read after its log had grown.
+    /// By partition, a line for each user who was read.
     files: Vec<Option<BufWriter<File>>>,
 }
 
@@ -33,9 +33,6 @@ impl Heads {
     pub fn add(&mut self, heads: &[(UserId, u64)]) -> io::Result<()> {
         for (user, head) in heads {
             let partition = Partition::of(user);
-            if *head <= self.at_start(partition) {
-                continue;
-            }
             let file = match &mut self.files[partition.index()] {
                 Some(file) => file,
                 unopened => unopened.insert(BufWriter::new(tempfile::tempfile()?)),

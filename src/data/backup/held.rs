@@ -17,6 +17,7 @@ use crate::{
 };
 
 const USERS_AT_ONCE: usize = 100;
+const NOT_READ: u64 = u64::MAX;
 
 pub async fn dump_held(
     service: &Service,
@@ -30,7 +31,8 @@ pub async fn dump_held(
         by_partition.entry(Partition::of(&user)).or_default().push(user);
     }
     for (partition, users) in by_partition {
-        let mut read_at: HashMap<UserId, u64> = users.iter().map(|one| (one.clone(), 0)).collect();
+        let mut read_at: HashMap<UserId, u64> =
+            users.iter().map(|one| (one.clone(), NOT_READ)).collect();
         heads.fill_in(partition, &mut read_at)?;
         for users in users.chunks(USERS_AT_ONCE) {
             let queues = users.iter().map(|user| service.held_events(webhook, user));
@@ -38,7 +40,7 @@ pub async fn dump_held(
             for (user, mut events) in users.iter().zip(try_join_all(queues).await?) {
                 // As in the log, only those that the user's state in the dump includes.
                 let last = match read_at[user] {
-                    0 => last_erasure(&events).max(heads.at_start(partition)),
+                    NOT_READ => last_erasure(&events).max(heads.at_start(partition)),
                     head => head,
                 };
                 events.retain(|held| held.position <= last);

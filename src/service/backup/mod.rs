@@ -85,9 +85,9 @@ impl SavedRecords {
     pub fn check(&self) -> Result<()> {
         for (_, record) in &self.records {
             match self.shelf {
-                Shelf::Receipts => drop(Receipt::decode(record)?),
-                Shelf::Ledger => drop(ledger::chunk_entries(record)?),
-                Shelf::Held => drop(HeldEvent::decode(record)?),
+                Shelf::Receipts => _ = Receipt::decode(record)?,
+                Shelf::Ledger => _ = ledger::chunk_entries(record)?,
+                Shelf::Held => _ = HeldEvent::decode(record)?,
             }
         }
         Ok(())
