@@ -59,7 +59,7 @@ fn workloads() -> Vec<(&'static str, Sender, String)> {
         ("standings", User, "{ me { standings { programme { key } signed streak { length endsAt } } } }".into()),
         ("best streak", User, "{ me { standing { bestStreak lastBreak { __typename } } } }".into()),
         ("ledger", User, "{ me { ledger { cursor nodes { kind at } } } }".into()),
-        ("signed counts", Service, format!(r#"{{ programme {{ signedCounts(from: "{}", to: "{}") {{ date count }} }} }}"#, days_ago(29), days_ago(0))),
+        ("signed counts", Service, format!(r#"{{ programme {{ signedCounts(from: "{}", to: "{}") {{ date users }} }} }}"#, days_ago(29), days_ago(0))),
         ("check-in", Returning, CHECK_IN.into()),
         ("check-in, other programme", Returning, CHECK_IN.replace("$id)", &format!("$id, {OTHER})"))),
         ("first check-in", ServiceForNewUser, CHECK_IN.into()),

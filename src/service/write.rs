@@ -160,7 +160,7 @@ impl<T> Write<T> {
         };
         let (mut commit, prepared) = committer.prepare(&self.snapshot, change, &self.cause)?;
         if let Some(retry) = &self.retry {
-            commit.edits.push(retry.receipt(&outcome, prepared.after.books.revision));
+            commit.edits.push(retry.receipt(&outcome, prepared.revision));
         }
         Ok((Stage::Committing { outcome, replayed: false, prepared: Some(prepared) }, Some(commit)))
     }
@@ -180,11 +180,13 @@ impl<T> Write<T> {
         };
         match stored {
             Ok(true) => {
-                if let Some(Prepared { after, signings }) = prepared {
+                if let Some(Prepared { after, signings, .. }) = prepared {
                     for (id, points) in signings {
                         service.meter.count(&service.catalogue().get(id).key, points);
                     }
-                    self.snapshot.advance(after);
+                    if let Some(after) = after {
+                        self.snapshot.advance(after);
+                    }
                 }
                 self.stage = Stage::Done(Ok((outcome, replayed)));
             }

@@ -2,6 +2,8 @@
 
 use std::{
     fs,
+    io::Read,
+    process::Stdio,
     sync::{
         Arc,
         atomic::{AtomicBool, Ordering},
@@ -136,6 +138,29 @@ async fn a_dump_under_load_has_each_user_consistent(store: Store) {
             json!({ "wallet": { "points": count }, "signRange": { "count": count } })
         );
     }
+}
+
+#[tokio::test]
+async fn a_user_who_is_erased_after_a_dump_has_read_them_is_in_it_without_the_erasure() {
+    let store = Store::embedded().await;
+    let (app, source) = (App::on(&store, &today()).await, Daybit::on(&store));
+    let rows: String = (0..40_000).map(|user| format!("{user},2020-01-01\n")).collect();
+    source.import(format!("user_id,date\n{rows}"), "");
+    app.create_consumer("ledger").await;
+
+    // User 0 comes first, and the dump then waits for its pipe to be read.
+    let mut dumping = source.command("dump -").stdout(Stdio::piped()).spawn().unwrap();
+    let (mut pipe, mut dump) = (dumping.stdout.take().unwrap(), vec![0; 10_000]);
+    pipe.read_exact(&mut dump).unwrap();
+    app.mutate("eraseUser(userId: 0) { userId }").await;
+    pipe.read_to_end(&mut dump).unwrap();
+    assert!(dumping.wait().unwrap().success());
+
+    let target = Store::embedded().await;
+    assert!(Daybit::on(&target).feed("restore -", &dump).status.success());
+    let copy = App::on(&target, &today()).await;
+    assert_eq!(copy.read("0", "signRange { count }").await["signRange"]["count"], 1);
+    assert_eq!(copy.drain("ledger").await, Vec::<Value>::new());
 }
 
 #[tokio::test]

@@ -52,7 +52,9 @@ impl Cause {
 
 /// What holds once a commit is stored.
 pub(super) struct Prepared {
-    pub after: Box<State>,
+    /// Only a request goes on to read its user.
+    pub after: Option<Box<State>>,
+    pub revision: u32,
     /// The programme and the points of each day that it signs.
     pub signings: SmallVec<[(ProgrammeId, i32); 1]>,
 }
@@ -92,7 +94,10 @@ impl Committer<'_> {
         let account = cells::add_edits(self, snapshot, &change, cause, &mut books, &mut commit)?;
 
         let signings = change.events.iter().filter_map(signing).collect();
-        Ok((commit, Prepared { after: State::new(change.after, books, account), signings }))
+        let revision = books.revision;
+        let is_request = matches!(cause.writer, Writer::User | Writer::Staff);
+        let after = is_request.then(|| State::new(change.after, books, account));
+        Ok((commit, Prepared { after, revision, signings }))
     }
 
     /// The commit, if any, that a write needs although it changes nothing.
