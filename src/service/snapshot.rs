@@ -100,9 +100,7 @@ impl Snapshot {
     /// other snapshot it may be out of date, which a commit's guards will show.
     pub(super) fn known_to_be_empty(&mut self, now: &Now) {
         let mut nothing: SmallVec<[Value; 3]> = smallvec![None; self.wanted.len()];
-        if let Err(failure) = self.absorb(&mut nothing, now) {
-            self.fail(failure);
-        }
+        self.absorb(&mut nothing, now).expect("only stored bytes can be damaged");
     }
 
     /// Every month that a user could have, for finding them all without a scan.

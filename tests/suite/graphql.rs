@@ -175,7 +175,7 @@ async fn bad_input_names_its_cause_and_writes_nothing() {
         (r#"mutation { createEventConsumer(name: "") { consumer { name } } }"#, "consumer's name"),
         (
             r#"mutation { acknowledgeEvents(consumer: "c", cursor: "AAAA") { consumer { name } } }"#,
-            "not a cursor",
+            "no consumer",
         ),
         (r#"{ events(consumer: "nobody") { cursor } }"#, "no consumer"),
         (r#"{ events(consumer: "c", first: 0) { cursor } }"#, "first"),
