@@ -81,8 +81,10 @@ async fn logs_are_json_with_a_request_id_and_no_secret() {
     assert_eq!(send("from-the-proxy").await, "from-the-proxy");
 
     eventually("the line is written", async || daybit.log().contains("from-the-proxy")).await;
-    let lines: Vec<Value> =
+    let mut lines: Vec<Value> =
         daybit.log().lines().map(|line| serde_json::from_str(line).unwrap()).collect();
+    // The server's own tasks also say that Redis has gone.
+    lines.retain(|line| line["request_id"].is_string());
     assert_eq!(
         [&lines[0]["request_id"], &lines[1]["request_id"], &lines[1]["code"]],
         [&replaced, "from-the-proxy", "UNAVAILABLE"]
