@@ -139,6 +139,10 @@ pub async fn run(only: &str) {
         for (number, (name, sender, query)) in
             (0..).zip(workloads()).filter(|(_, (name, ..))| name.contains(only))
         {
+            // The packed layout keeps no ledger by default.
+            if name == "ledger" && matches!(kind, Kind::Packed) {
+                continue;
+            }
             let mut prepare = |_| {
                 let (user, month) =
                     (rng.random_range(0..USERS), days_ago(rng.random_range(0..365)).month());
